@@ -1,0 +1,28 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
+find_package(TBB REQUIRED)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+
+# ONNX's package uses Protobuf's targets without finding them.
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
+
+# LunarG's SDK, where installed, comes before the distribution's packages.
+if(DEFINED ENV{VULKAN_SDK})
+    list(PREPEND CMAKE_PREFIX_PATH $ENV{VULKAN_SDK})
+endif()
+find_package(Vulkan REQUIRED)
+find_package(SPIRV-Headers REQUIRED)
+# glslang's package uses these two, and Threads, without finding them.
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(glslang REQUIRED)

@@ -1,0 +1,2 @@
+convscope_library(problem PUBLIC convscope::tensor)
+convscope_vectorise(problem)

@@ -1,0 +1,2 @@
+convscope_library(reference PUBLIC convscope::problem PRIVATE hwy::hwy)
+convscope_vectorise(reference)

@@ -1,0 +1,14 @@
+convscope_library(resources)
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    ${PROJECT_SOURCE_DIR}/shaders/*
+    ${PROJECT_SOURCE_DIR}/examples/cat*
+    ${PROJECT_SOURCE_DIR}/core/cpu/kernels/*)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embeddedPaths)
+set(table ${CMAKE_CURRENT_BINARY_DIR}/ResourceTable.cpp)
+add_custom_command(OUTPUT ${table}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=${table}
+        -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${embeddedPaths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    VERBATIM)
+target_sources(convscope_resources PRIVATE ${table})

@@ -1,0 +1,1 @@
+convscope_library(steps PUBLIC convscope::problem)

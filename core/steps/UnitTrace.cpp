@@ -1,0 +1,114 @@
+#include "steps/UnitTrace.h"
+
+#include <cassert>
+
+namespace convscope {
+namespace {
+
+constexpr Index FirstCheckpointInterval = 1024;
+constexpr size_t MostCheckpoints = 64;
+
+} // namespace
+
+const OutputWrite* UnitOutline::writeOf(Index element) const
+{
+    const auto found = std::ranges::lower_bound(writes, element, {}, &OutputWrite::element);
+    return found != writes.end() && found->element == element ? &*found : nullptr;
+}
+
+const Phase* UnitOutline::phaseAt(Index step) const
+{
+    const auto after = std::ranges::upper_bound(phases, step, {}, &Phase::firstStep);
+    return after == phases.begin() ? nullptr : &*std::prev(after);
+}
+
+UnitTrace::UnitTrace(const Program& program, Index stage, Index unit)
+    : m_program(program)
+    , m_stage(stage)
+    , m_unit(unit)
+    , m_checkpointInterval(FirstCheckpointInterval)
+{
+    const std::unique_ptr<Unit> running = program.startUnit(stage, unit);
+    running->run(m_lineage, [&](const Step& step) {
+        outlineStep(step, *running);
+        if (std::ssize(m_outline.steps) % m_checkpointInterval == 0)
+            keepCheckpoint(*running);
+        return true;
+    });
+    m_outline.buffers = running->buffers();
+
+    std::vector<OutputWrite>& writes = m_outline.writes;
+    std::ranges::reverse(writes);
+    std::ranges::stable_sort(writes, {}, &OutputWrite::element);
+    writes.erase(std::ranges::unique(writes, {}, &OutputWrite::element).begin(), writes.end());
+}
+
+void UnitTrace::outlineStep(const Step& step, const Unit& unit)
+{
+    const Index index = std::ssize(m_outline.steps);
+    m_outline.steps.push_back(
+        {step.line, std::uint16_t(step.firstLane), std::uint16_t(step.laneCount)});
+    if (step.kind == StepKind::Barrier)
+        m_outline.barriers.push_back(index);
+
+    // Subgroups that enter a scope in turn are in one phase; entering it again starts another.
+    std::vector<Phase>& phases = m_outline.phases;
+    const bool reentered =
+        step.kind == StepKind::Scope && step.name == step.phase && step.firstLane == m_phaseLane;
+    if (phases.empty()
+        || (!step.phase.empty() && (reentered || phases.back().name != step.phase))) {
+        phases.push_back({std::string(step.phase), index});
+        m_phaseLane = step.firstLane;
+    }
+
+    if (step.kind != StepKind::Store || unit.buffers()[size_t(step.buffer)].role != Role::Output)
+        return;
+    for (const Access& access : step.accesses) {
+        const Index element =
+            unit.buffers()[size_t(step.buffer)].layout.elementAtAddress(access.address);
+        if (element >= 0)
+            m_outline.writes.push_back({element, index, access.lane, {access.value, access.tag}});
+    }
+}
+
+void UnitTrace::keepCheckpoint(const Unit& unit)
+{
+    if (std::unique_ptr<Unit> copy = unit.checkpoint())
+        m_checkpoints.push_back({m_lineage.cursor(), std::move(copy)});
+    if (m_checkpoints.size() == MostCheckpoints) {
+        m_checkpointInterval *= 2;
+        std::erase_if(m_checkpoints, [this](const Checkpoint& checkpoint) {
+            return checkpoint.cursor.step % m_checkpointInterval != 0;
+        });
+    }
+}
+
+UnitState UnitTrace::seek(Index step, int lane)
+{
+    assert(step >= 0 && step < std::ssize(m_outline.steps));
+    const Lineage::Cursor end = m_lineage.cursor();
+    const auto after = std::ranges::upper_bound(
+        m_checkpoints, step, {}, [](const Checkpoint& kept) { return Index(kept.cursor.step); });
+    const bool resumes = after != m_checkpoints.begin();
+    const std::unique_ptr<Unit> unit =
+        resumes ? std::prev(after)->unit->checkpoint() : m_program.startUnit(m_stage, m_unit);
+    m_lineage.rewind(resumes ? std::prev(after)->cursor : Lineage::Cursor());
+
+    UnitState state;
+    unit->run(m_lineage, [&](const Step& taken) {
+        if (m_lineage.cursor().step <= step)
+            return true;
+        state.step = taken;
+        state.variables = unit->variables(lane);
+        state.nextTag = m_lineage.cursor().next;
+        for (size_t i = 0; i < unit->buffers().size(); ++i)
+            state.cells.push_back(unit->buffers()[i].isTensor() ? std::vector<Cell>()
+                                                                : unit->cells(int(i)));
+        return false;
+    });
+    state.cells.resize(m_outline.buffers.size());
+    m_lineage.rewind(end);
+    return state;
+}
+
+} // namespace convscope

@@ -1,0 +1,81 @@
+// Seeking by recomputation.
+//
+// A unit is run once, to build its lineage and an outline of eight bytes a step. No step is kept.
+// To show one, the unit runs again from the nearest checkpoint, so going back costs what going
+// forward does, and neither depends on the size of the layer.
+#pragma once
+
+#include "steps/Program.h"
+
+namespace convscope {
+
+struct Phase {
+    std::string name;
+    Index firstStep = 0;
+};
+
+struct OutputWrite {
+    Index element = 0;
+    Index step = 0;
+    int lane = 0;
+    Cell stored;
+};
+
+struct StepOutline {
+    int line = 0;
+    std::uint16_t firstLane = 0;
+    std::uint16_t laneCount = 0;
+};
+
+struct UnitOutline {
+    std::vector<Buffer> buffers;
+    std::vector<StepOutline> steps;
+    std::vector<Phase> phases;
+    std::vector<Index> barriers;
+    /// The last write to each output element, in order of element.
+    std::vector<OutputWrite> writes;
+
+    const OutputWrite* writeOf(Index element) const;
+    const Phase* phaseAt(Index step) const;
+};
+
+/// A unit just after one of its steps.
+struct UnitState {
+    Step step;
+    /// For each buffer; empty for a tensor.
+    std::vector<std::vector<Cell>> cells;
+    std::vector<Variable> variables;
+    /// Nodes before this one have been made.
+    Tag nextTag = 0;
+};
+
+class UnitTrace {
+public:
+    UnitTrace(const Program& program, Index stage, Index unit);
+
+    const UnitOutline& outline() const { return m_outline; }
+    const Lineage& lineage() const { return m_lineage; }
+
+    /// The variables are those of `lane`.
+    UnitState seek(Index step, int lane);
+
+private:
+    struct Checkpoint {
+        Lineage::Cursor cursor;
+        std::unique_ptr<Unit> unit;
+    };
+
+    void outlineStep(const Step& step, const Unit& unit);
+    void keepCheckpoint(const Unit& unit);
+
+    const Program& m_program;
+    Index m_stage;
+    Index m_unit;
+    Lineage m_lineage;
+    UnitOutline m_outline;
+    int m_phaseLane = 0;
+    std::vector<Checkpoint> m_checkpoints;
+    Index m_checkpointInterval;
+};
+
+} // namespace convscope

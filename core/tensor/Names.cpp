@@ -1,0 +1,42 @@
+#include "tensor/Names.h"
+
+#include "tensor/InputError.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace convscope {
+namespace {
+
+size_t editDistance(std::string_view a, std::string_view b)
+{
+    std::vector<size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j < row.size(); ++j) {
+            const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+void refuseUnknown(std::string_view what, std::string_view given,
+                   const std::vector<std::string_view>& known)
+{
+    if (known.empty())
+        refuse("unknown {} \"{}\"; there are none", what, given);
+    const auto distance = [&](std::string_view name) { return editDistance(given, name); };
+    const std::string_view nearest = std::ranges::min(known, {}, distance);
+    if (2 * distance(nearest) <= given.size() + 1)
+        refuse(R"(unknown {} "{}"; did you mean "{}"?)", what, given, nearest);
+    refuse("unknown {} \"{}\"; the choices are {}", what, given, fmt::join(known, ", "));
+}
+
+} // namespace convscope
