@@ -1,0 +1,274 @@
+// Pointers, loads and stores. Every access is checked against its variable or buffer: outside it a
+// load gives zero and a store does nothing, as under robust buffer access.
+#include "spirv/Decoder.h"
+#include "spirv/Workgroup.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace convscope::spirv {
+namespace {
+
+using spv::Op;
+
+/// Calls `work(lane, row, component, offset)` for each scalar that each active lane moves.
+template <class Work>
+inline void forAccesses(Subgroup& subgroup, const Operation& operation, Work work)
+{
+    const Address& address = operation.address;
+    const Bits* const variable =
+        address.variableOffset == NoRow ? nullptr : subgroup.bits(address.variableOffset);
+    for (size_t i = 0; i < operation.components.size(); ++i) {
+        const Component component = operation.components[i];
+        const Bits fixed = Bits(address.offset) + Bits(component.offset);
+        const Row row = operation.result[i];
+        forLanes(subgroup.active(), [&](int lane) {
+            work(lane, row, component.type, fixed + (variable ? variable[lane] : 0));
+        });
+    }
+}
+
+Bits readBits(std::span<const std::byte> memory, Bits offset, Scalar type)
+{
+    Bits bits = 0;
+    if (offset >= memory.size() || offset + type.width / 8 > memory.size())
+        return 0;
+    if (type.width == 32)
+        std::memcpy(&bits, &memory[offset], 4);
+    else
+        std::memcpy(&bits, &memory[offset], type.width / 8);
+    return bits;
+}
+
+Step& beginAccess(StepKind kind, Subgroup& subgroup, const Operation& operation)
+{
+    const Region& region = operation.address.region;
+    Step& step = subgroup.group->beginStep(kind, subgroup, operation);
+    step.buffer = int(region.first);
+    if (region.kind == Region::Shared)
+        step.buffer += int(subgroup.group->bindings().storage.size());
+    return step;
+}
+
+void runIndex(Subgroup& subgroup, const Operation& operation)
+{
+    Bits* __restrict const result = subgroup.bits(operation.result[0]);
+    const Bits* const index = subgroup.bits(operation.operands[0][0]);
+    const Bits* const base = subgroup.bits(operation.operands[1][0]);
+    const Scalar type = operation.operandType;
+    const auto stride = Bits(operation.stride);
+    forLanes(subgroup.active(), [=](int lane) {
+        result[lane] = base[lane] + Bits(type.signExtended(index[lane])) * stride;
+    });
+}
+
+template <bool Storing>
+void runLocal(Subgroup& subgroup, const Operation& operation)
+{
+    const Region& region = operation.address.region;
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar /*type*/, Bits offset) {
+        const Row cell = Row(region.first) + Row(offset);
+        if (offset < Bits(region.size))
+            subgroup.copyLane(Storing ? cell : row, Storing ? row : cell, lane);
+        else if (!Storing)
+            subgroup.copyLane(row, operation.operands[0][0], lane);
+    });
+}
+
+void runUniformLoad(Subgroup& subgroup, const Operation& operation)
+{
+    const auto& bytes = subgroup.group->bindings().uniforms[size_t(operation.address.region.first)];
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
+        subgroup.bits(row)[lane] = readBits(bytes, offset, type);
+    });
+    for (size_t i = 0; subgroup.isTracing() && i < operation.result.size(); ++i)
+        subgroup.markWritten(operation.result[i]);
+}
+
+void runSharedLoad(Subgroup& subgroup, const Operation& operation)
+{
+    const SharedMemory& memory = subgroup.group->shared(operation.address.region.first);
+    const std::span<const Bits> bits = memory.bits;
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar /*type*/, Bits offset) {
+        subgroup.bits(row)[lane] = offset < bits.size() ? bits[offset] : 0;
+    });
+    if (!subgroup.isTracing())
+        return;
+    Step& step = beginAccess(StepKind::Load, subgroup, operation);
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar /*type*/, Bits offset) {
+        const Cell cell = offset < bits.size() ? memory.cells[offset] : Cell();
+        subgroup.setTag(row, lane, cell.tag);
+        step.accesses.push_back({subgroup.firstLane() + lane, cell.tag, Index(offset), cell.value});
+    });
+}
+
+void runSharedStore(Subgroup& subgroup, const Operation& operation)
+{
+    SharedMemory& memory = subgroup.group->shared(operation.address.region.first);
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar /*type*/, Bits offset) {
+        if (offset < memory.bits.size())
+            memory.bits[offset] = subgroup.bits(row)[lane];
+    });
+    if (!subgroup.isTracing())
+        return;
+    Step& step = beginAccess(StepKind::Store, subgroup, operation);
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
+        const int invocation = subgroup.firstLane() + lane;
+        Cell cell{valueOf(subgroup.bits(row)[lane], type), subgroup.tag(row, lane)};
+        if (offset < memory.cells.size()) {
+            cell.tag = subgroup.group->lineage().copy(cell, step.buffer, Index(offset), invocation);
+            memory.cells[offset] = cell;
+        }
+        step.accesses.push_back({invocation, cell.tag, Index(offset), cell.value});
+    });
+}
+
+void runStorageLoad(Subgroup& subgroup, const Operation& operation)
+{
+    Workgroup& group = *subgroup.group;
+    const auto buffer = size_t(operation.address.region.first);
+    const std::span<const std::byte> bytes = group.bindings().storage[buffer].bytes();
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
+        subgroup.bits(row)[lane] = readBits(bytes, offset, type);
+    });
+    if (!subgroup.isTracing())
+        return;
+    Step& step = beginAccess(StepKind::Load, subgroup, operation);
+    const bool isOutput = group.buffers()[buffer].role == Role::Output;
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
+        const int invocation = subgroup.firstLane() + lane;
+        const Index address = Index(offset) / (type.width / 8);
+        Bits& bits = subgroup.bits(row)[lane];
+        Tag tag = UnwrittenTag;
+        if (!isOutput) {
+            tag = group.lineage().leaf(NodeKind::Element, Bits(address), invocation, step.buffer);
+        } else if (const auto own = group.stored().find({step.buffer, address});
+                   own != group.stored().end()) {
+            std::tie(bits, tag) = own->second;
+        } else {
+            bits = type.mask(); // the sentinel
+        }
+        subgroup.setTag(row, lane, tag);
+        step.accesses.push_back({invocation, tag, address, valueOf(bits, type)});
+    });
+}
+
+void runStorageStore(Subgroup& subgroup, const Operation& operation)
+{
+    Workgroup& group = *subgroup.group;
+    if (!subgroup.isTracing()) {
+        const auto bytes = group.bindings().storage[size_t(operation.address.region.first)].bytes();
+        forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
+            if (offset < bytes.size() && offset + type.width / 8 <= bytes.size())
+                std::memcpy(&bytes[offset], &subgroup.bits(row)[lane], type.width / 8);
+        });
+        return;
+    }
+    Step& step = beginAccess(StepKind::Store, subgroup, operation);
+    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
+        const Index address = Index(offset) / (type.width / 8);
+        const Bits bits = subgroup.bits(row)[lane];
+        const Tag tag = subgroup.tag(row, lane);
+        group.stored()[{step.buffer, address}] = {bits, tag};
+        step.accesses.push_back({subgroup.firstLane() + lane, tag, address, valueOf(bits, type)});
+    });
+}
+
+struct Accessors {
+    Handler load;
+    Handler store;
+};
+
+/// By Region::Kind.
+constexpr std::array<Accessors, 4> AccessorsByRegion{{{runLocal<false>, runLocal<true>},
+                                                      {runSharedLoad, runSharedStore},
+                                                      {runStorageLoad, runStorageStore},
+                                                      {runUniformLoad, nullptr}}};
+
+void decodeAccessChain(Decoder& decoder, const Instruction& instruction)
+{
+    const Module& module = decoder.module();
+    Address address = decoder.address(instruction.operands[0]);
+    const Addressing addressing = address.region.addressing();
+    Id type = module.pointee(decoder.typeOf(instruction.operands[0]));
+    for (const Id index : instruction.operands.subspan(1)) {
+        Index member = 0;
+        const bool isStruct = module.definition(type).op == Op::OpTypeStruct;
+        const bool isInside = module.definition(index).op == Op::OpConstant
+                              && module.constantBits(index) < Bits(module.length(type));
+        if (isStruct || isInside) {
+            member = Index(module.constantBits(index));
+            address.offset += module.memberOffset(type, member, addressing);
+        } else {
+            const Row base =
+                address.variableOffset == NoRow ? decoder.constant(0) : address.variableOffset;
+            address.variableOffset = decoder.allocate(1)[0];
+            Operation& operation = decoder.emit(runIndex);
+            operation.result = {address.variableOffset};
+            operation.operands = {decoder.rows(index), Rows{base}};
+            operation.operandType = decoder.scalarOf(index);
+            operation.stride = module.memberOffset(type, 1, addressing);
+        }
+        type = module.memberType(type, member);
+    }
+    decoder.define(instruction.result, address);
+}
+
+/// Moves `value` to or from what `pointer` points to.
+void decodeAccess(Decoder& decoder, Id pointer, const Rows& value, bool storing)
+{
+    const Module& module = decoder.module();
+    const Address& address = decoder.address(pointer);
+    const Region& region = address.region;
+    auto components =
+        module.components(module.pointee(decoder.typeOf(pointer)), region.addressing());
+    if (region.kind == Region::Local && address.variableOffset == NoRow) {
+        Rows cells;
+        for (const Component& component : components)
+            cells.push_back(Row(region.first + address.offset + component.offset));
+        return decoder.emitCopy(storing ? cells : value, storing ? value : cells);
+    }
+
+    const Accessors& accessors = AccessorsByRegion[region.kind];
+    if (storing && !accessors.store)
+        refuseUnsupported("a store to a uniform", decoder.line());
+    if (region.kind == Region::Storage) {
+        StorageBuffer& buffer = decoder.code().storage[size_t(region.first)];
+        buffer.written = buffer.written || storing;
+        for (const Component& component : components) {
+            if (std::ranges::find(buffer.accessed, component.type) == buffer.accessed.end())
+                buffer.accessed.push_back(component.type);
+        }
+    }
+    const Row zero = decoder.constant(0);
+    Operation& operation = decoder.emit(storing ? accessors.store : accessors.load);
+    operation.result = value;
+    operation.operands[0] = {zero};
+    operation.address = address;
+    operation.components = std::move(components);
+}
+
+} // namespace
+
+bool decodeMemory(Decoder& decoder, const Instruction& instruction)
+{
+    const auto& operands = instruction.operands;
+    switch (instruction.op) {
+    case Op::OpAccessChain:
+    case Op::OpInBoundsAccessChain:
+        decodeAccessChain(decoder, instruction);
+        return true;
+    case Op::OpLoad:
+        decoder.define(instruction.result,
+                       decoder.allocate(decoder.module().scalarCount(instruction.type)));
+        decodeAccess(decoder, operands[0], decoder.rows(instruction.result), false);
+        return true;
+    case Op::OpStore:
+        decodeAccess(decoder, operands[0], decoder.rows(operands[1]), true);
+        return true;
+    default:
+        return false;
+    }
+}
+
+} // namespace convscope::spirv

@@ -1,0 +1,31 @@
+// A shader and its launch file, bound to a case. A device runs `dispatch()` for the result and the
+// time; the interpreter runs the same module for the steps, and for the result if there is no
+// device.
+#pragma once
+
+#include "spirv/Dispatch.h"
+
+namespace convscope {
+
+/// All that is needed to step a shader, and so all that a trace keeps of one.
+struct Shader {
+    std::string launch;
+    std::string source;
+    /// What the source was compiled with, apart from the launch file's computed defines.
+    Defines defines;
+    SpirvWords spirv;
+};
+
+/// Refuses a problem that the launch file rules out. `readSource` gets the file that it names.
+Shader buildShader(std::string_view launch, const Problem& problem, const Defines& defines,
+                   const std::function<std::string(const std::string&)>& readSource);
+
+class ShaderProgram : public Program {
+public:
+    virtual const Shader& shader() const = 0;
+    virtual Dispatch dispatch() const = 0;
+};
+
+std::unique_ptr<ShaderProgram> bindShader(Shader shader, const Case& data);
+
+} // namespace convscope

@@ -1,0 +1,75 @@
+#include "spirv/Subgroup.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace convscope::spirv {
+
+Subgroup::Subgroup(const Code& code, int firstLane, bool tracing)
+    : m_firstLane(firstLane)
+    , m_laneCount(std::min(SubgroupSize, code.invocations() - firstLane))
+    , m_active(firstLanes(m_laneCount))
+    , m_bits(size_t(code.rowCount) * SubgroupSize)
+    , m_tags(tracing ? m_bits.size() + 1 : 0)
+    , m_tagged(tracing ? code.rowCount : 0)
+    , m_written(m_tagged.size())
+{
+    for (const auto& [row, value] : code.constants) {
+        std::fill_n(bits(row), SubgroupSize, value);
+        if (tracing)
+            markWritten(row);
+    }
+}
+
+void Subgroup::copyRow(Row to, Row from)
+{
+    if (m_active == AllLanes)
+        std::memmove(bits(to), bits(from), sizeof(Bits) * SubgroupSize);
+    else
+        forLanes(m_active, [&](int lane) { bits(to)[lane] = bits(from)[lane]; });
+    if (!isTracing())
+        return;
+    const LaneMask lanes = tagged(from);
+    markWritten(to);
+    m_tagged[to] |= lanes;
+    Tag* const toTags = &m_tags[size_t(to) * SubgroupSize];
+    const Tag* const fromTags = &m_tags[size_t(from) * SubgroupSize];
+    forLanes(lanes, [&](int lane) { toTags[lane] = fromTags[lane]; });
+}
+
+void Subgroup::copyLane(Row to, Row from, int lane)
+{
+    bits(to)[lane] = bits(from)[lane];
+    if (isTracing()) {
+        setTag(to, lane, tag(from, lane));
+        m_written[to] |= LaneMask{1} << lane;
+    }
+}
+
+void Subgroup::send(LaneMask lanes, size_t target)
+{
+    if (lanes == 0)
+        return;
+    m_iterations += target < m_next ? 1 : 0;
+    for (size_t i = 0; i < m_waitingCount; ++i) {
+        if (m_waiting[i].target == target) {
+            m_waiting[i].lanes |= lanes;
+            return;
+        }
+    }
+    m_waiting[m_waitingCount++] = {target, lanes};
+}
+
+void Subgroup::resume()
+{
+    m_active = 0;
+    if (m_waitingCount == 0)
+        return;
+    Waiting& earliest =
+        *std::ranges::min_element(std::span(m_waiting).first(m_waitingCount), {}, &Waiting::target);
+    m_active = earliest.lanes;
+    m_next = earliest.target;
+    earliest = m_waiting[--m_waitingCount];
+}
+
+} // namespace convscope::spirv

@@ -1,0 +1,158 @@
+#include "spirv/Workgroup.h"
+
+#include "tensor/InputError.h"
+
+#include <utility>
+
+namespace convscope::spirv {
+namespace {
+
+using Triple = std::array<Index, 3>;
+
+Triple unflattened(Index index, const Triple& size)
+{
+    return {index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
+}
+
+} // namespace
+
+Workgroup::Workgroup(const Bindings& bindings, Index index, bool tracing)
+    : m_bindings(&bindings)
+{
+    for (int lane = 0; lane < code().invocations(); lane += SubgroupSize)
+        setBuiltIns(m_subgroups.emplace_back(code(), lane, tracing), index);
+    for (const SharedVariable& variable : code().shared) {
+        const auto size = size_t(variable.size);
+        m_shared.push_back({std::vector<Bits>(size), std::vector<Cell>(tracing ? size : 0)});
+    }
+}
+
+void Workgroup::setBuiltIns(Subgroup& subgroup, Index index) const
+{
+    const Triple& size = code().localSize;
+    const Triple group = unflattened(index, m_bindings->groupCount);
+    const auto valueFor = [&](spv::BuiltIn builtIn, Index lane) -> Triple {
+        const Triple local = unflattened(lane, size);
+        switch (builtIn) {
+        case spv::BuiltIn::NumWorkgroups:
+            return m_bindings->groupCount;
+        case spv::BuiltIn::WorkgroupId:
+            return group;
+        case spv::BuiltIn::LocalInvocationId:
+            return local;
+        case spv::BuiltIn::LocalInvocationIndex:
+            return {lane};
+        case spv::BuiltIn::GlobalInvocationId:
+            return {group[0] * size[0] + local[0], group[1] * size[1] + local[1],
+                    group[2] * size[2] + local[2]};
+        default:
+            refuseUnsupported(fmt::format("built-in variable number {}", int(builtIn)), 0);
+        }
+    };
+    for (const auto& [rows, builtIn] : code().builtIns) {
+        for (int lane = 0; lane < subgroup.laneCount(); ++lane) {
+            const Triple value = valueFor(builtIn, subgroup.firstLane() + lane);
+            for (size_t i = 0; i < std::min(rows.size(), value.size()); ++i)
+                subgroup.bits(rows[i])[lane] = Bits(value[i]);
+        }
+    }
+}
+
+void Workgroup::runUntraced()
+{
+    execute(nullptr);
+}
+
+void Workgroup::run(Lineage& lineage, const StepObserver& observe)
+{
+    m_lineage = &lineage;
+    execute(&observe);
+}
+
+void Workgroup::execute(const StepObserver* observe)
+{
+    const std::vector<Operation>& operations = code().operations;
+    while (!m_subgroups[m_turn].isFinished()) {
+        Subgroup& subgroup = m_subgroups[m_turn];
+        subgroup.group = this;
+        const Operation& operation = operations[subgroup.fetch()];
+        operation.run(subgroup, operation);
+        if (std::exchange(m_stepped, false)) {
+            m_lineage->endStep();
+            if (!(*observe)(m_step))
+                return;
+        }
+    }
+}
+
+void Workgroup::endTurn(const Operation* barrier)
+{
+    Subgroup& subgroup = m_subgroups[m_turn];
+    if (m_turn == 0)
+        m_barrier = barrier;
+    if (barrier != m_barrier || (barrier && !subgroup.isWhole())) {
+        refuse("the barrier at line {} is not reached by every thread of the workgroup",
+               (barrier ? barrier : m_barrier)->line);
+    }
+    m_turn = (m_turn + 1) % m_subgroups.size();
+    // A barrier is one step for the whole group, taken when the last subgroup arrives.
+    if (m_turn == 0 && barrier && subgroup.isTracing()) {
+        Step& step = beginStep(StepKind::Barrier, subgroup, *barrier);
+        step.firstLane = 0;
+        step.laneCount = code().invocations();
+        step.mask = firstLanes(step.laneCount);
+    }
+}
+
+Step& Workgroup::beginStep(StepKind kind, const Subgroup& subgroup, const Operation& operation)
+{
+    const Frame& frame = code().frames[operation.frame];
+    m_step.kind = kind;
+    m_step.name = kind == StepKind::Scope ? frame.name : operation.name;
+    m_step.phase = code().frames[frame.outermostCall].name;
+    m_step.line = operation.line;
+    m_step.buffer = -1;
+    m_step.firstLane = subgroup.firstLane();
+    m_step.laneCount = subgroup.laneCount();
+    m_step.mask = subgroup.active();
+    m_step.accesses.clear();
+    m_stepFrame = kind == StepKind::Scope ? frame.parent : operation.frame;
+    m_stepped = true;
+    return m_step;
+}
+
+std::vector<Cell> Workgroup::cells(int buffer) const
+{
+    return m_shared.at(size_t(buffer) - m_bindings->storage.size()).cells;
+}
+
+std::vector<Variable> Workgroup::variables(int lane) const
+{
+    // A subgroup that is waiting for its turn shows the call that it is waiting in.
+    const Subgroup& subgroup = m_subgroups[size_t(lane / SubgroupSize)];
+    const bool stepping = lane >= m_step.firstLane && lane < m_step.firstLane + m_step.laneCount;
+    size_t frame = m_stepFrame;
+    if (!stepping)
+        frame = subgroup.next() == 0 ? 0 : code().operations[subgroup.next() - 1].frame;
+    lane %= SubgroupSize;
+
+    std::vector<Variable> result;
+    for (;; frame = code().frames[frame].parent) {
+        for (const NamedRows& named : code().frames[frame].variables) {
+            Variable variable{code().frames[frame].name, named.name, {}, true};
+            bool written = false;
+            for (size_t i = 0; i < named.rows.size(); ++i) {
+                const Scalar type = named.components[i].type;
+                written = written || subgroup.isWritten(named.rows[i], lane);
+                variable.values.push_back(valueOf(subgroup.bits(named.rows[i])[lane], type));
+                variable.isInteger = variable.isInteger && type.kind != Scalar::Float;
+            }
+            if (written)
+                result.push_back(std::move(variable));
+        }
+        if (frame == 0)
+            return result;
+    }
+}
+
+} // namespace convscope::spirv

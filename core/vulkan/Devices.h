@@ -1,0 +1,40 @@
+#pragma once
+
+#include "spirv/Dispatch.h"
+
+#include <mutex>
+
+namespace convscope {
+
+struct DeviceInfo {
+    std::string name;
+    std::string kind;
+};
+
+/// This machine's Vulkan devices. Vulkan is not started until something asks for one. Thread-safe.
+class Devices {
+public:
+    using Listener = std::function<void(std::string_view)>;
+
+    /// With a listener, everything runs under the validation layer, whose messages go to it.
+    explicit Devices(Listener validationListener = {});
+    ~Devices();
+
+    /// Best first. Empty if there is no loader, no driver or no device that can compute.
+    const std::vector<DeviceInfo>& list();
+
+    /// Fills `dispatch.output`, and returns the seconds between timestamps around the dispatch.
+    /// Refuses, naming the limit, what the device cannot run.
+    double run(size_t device, const Dispatch& dispatch);
+
+private:
+    struct Instance;
+
+    Listener m_listener;
+    std::once_flag m_started;
+    std::mutex m_mutex;
+    std::unique_ptr<Instance> m_instance;
+    std::vector<DeviceInfo> m_list;
+};
+
+} // namespace convscope
