@@ -1,0 +1,2 @@
+add_subdirectory(options)
+add_subdirectory(cli)

@@ -1,0 +1,5 @@
+convscope_library(cli PUBLIC convscope::options)
+
+add_executable(convscope main.cpp)
+target_link_libraries(convscope PRIVATE convscope::cli)
+install(TARGETS convscope)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "options/Options.h"
+
+namespace convscope {
+
+/// What a command prints, and the exit status.
+struct Outcome {
+    std::string text;
+    ExitStatus status = AllWell;
+};
+
+Outcome checkCommand(const Options& options, Devices& devices);
+Outcome stepCommand(const Options& options, Devices& devices);
+Outcome pathsCommand(const Options& options, Devices& devices);
+
+/// The whole program, without its name among the arguments.
+ExitStatus runCommandLine(const std::vector<std::string>& arguments, Devices& devices,
+                          std::ostream& out, std::ostream& err);
+
+/// Rows with their columns aligned, each indented by two spaces.
+std::string table(const std::vector<std::vector<std::string>>& rows);
+
+} // namespace convscope

@@ -1,0 +1,175 @@
+#include "options/Options.h"
+
+#include "problem/Fill.h"
+#include "tensor/InputError.h"
+
+#include <CLI/CLI.hpp>
+
+namespace convscope {
+namespace {
+
+template <class Value, class Take>
+CLI::Option* addOption(CLI::App& app, const std::string& name, const std::string& type,
+                       std::string_view help, Take take)
+{
+    return app.add_option_function<Value>(name, take, std::string(help))->type_name(type);
+}
+
+void chooseDevice(PathRequest& path, const std::string& text)
+{
+    Index number = 0;
+    path.interpret = text == "interpreter";
+    if (!path.interpret && !CLI::detail::lexical_cast(text, number))
+        refuse(R"(--device is "{}", but must be a number from `convscope paths`, or "interpreter")",
+               text);
+    if (!path.interpret)
+        path.device = number;
+}
+
+void addDefines(PathRequest& path, const std::vector<std::string>& defines)
+{
+    for (const std::string& define : defines) {
+        const size_t equals = define.find('=');
+        path.defines[define.substr(0, equals)] =
+            equals == define.npos ? "1" : define.substr(equals + 1);
+    }
+}
+
+CLI::Option* addCaseOptions(CLI::App& app, Options& options)
+{
+    using Text = const std::string&;
+    CaseRequest& request = options.request;
+    CLI::Option* const source =
+        app.add_option("CASE", request.source,
+                       "a case file, an .onnx model, a .convtrace, example:cat, or a descriptor "
+                       "such as mb1ic3ih32oc8kh3ph1");
+    app.add_option("--path", options.path.name, "a built-in path, from `convscope paths`")
+        ->type_name("NAME");
+    addOption<std::vector<std::string>>(
+        app, "-D", "NAME=VALUE", "a shader's define or a path's variant",
+        [&](const std::vector<std::string>& all) { addDefines(options.path, all); })
+        ->allow_extra_args(false);
+    addOption<std::string>(app, "--device", "N",
+                           "a Vulkan device, or \"interpreter\"; the default is the best present",
+                           [&](Text text) { chooseDevice(options.path, text); });
+    app.add_option("--node", request.node, "which convolution of an ONNX model")->type_name("NAME");
+    app.add_option("--seed", request.generator.seed, "for generated tensors; the default is 1")
+        ->type_name("N")
+        ->check(CLI::Range(Index{0}, Index{1} << 53).description(""));
+    addOption<std::string>(
+        app, "--fill", "NAME", "random, integers, ones, index or impulse",
+        [&](Text name) { request.generator.fill = rowNamed(FillNames, "fill", name).value; });
+    app.add_flag_callback(
+        "--no-bias", [&] { request.generateBias = false; }, "generate no bias for a descriptor");
+
+    for (const CaseField& field : caseFields()) {
+        const std::string key(field.name);
+        std::string flag = "--" + key;
+        std::ranges::replace(flag, '_', '-');
+        const char* const type = field.kind == FieldKind::Tensor    ? "FILE"
+                                 : field.kind == FieldKind::Numbers ? "N"
+                                                                    : "NAME";
+        addOption<std::string>(app, flag, type, field.help, [&request, key](Text text) {
+            request.flags[key] = text;
+        })->group("Fields of the case file");
+    }
+    return source;
+}
+
+void addPositionOptions(CLI::App& app, Options& options)
+{
+    app.add_option("--at", options.target.output, "the output to select")
+        ->type_name("n,k,y,x")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    addOption<Index>(app, "--step", "N", "a step of the unit that writes that output",
+                     [&](Index step) { options.target.step = step; });
+    addOption<int>(app, "--lane", "N", "the lane or thread whose variables are shown",
+                   [&](int lane) { options.target.lane = lane; });
+}
+
+bool parse(CLI::App& app, const std::vector<std::string>& arguments, std::ostream& out)
+{
+    app.set_version_flag("--version", "convscope " CONVSCOPE_VERSION);
+    // CLI11 reads a flag's name as it is declared, and users copy them from case files.
+    std::vector<std::string> reversed(arguments.rbegin(), arguments.rend());
+    for (std::string& argument : reversed) {
+        if (argument.starts_with("--"))
+            std::replace(argument.begin(), std::ranges::find(argument, '='), '_', '-');
+    }
+    try {
+        app.parse(reversed);
+    } catch (const CLI::Success& success) {
+        app.exit(success, out, out);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        refuse("{} (see --help)", error.what());
+    }
+    return true;
+}
+
+} // namespace
+
+std::optional<Options> parseCommandLine(const std::vector<std::string>& arguments,
+                                        std::ostream& out)
+{
+    Options options;
+    CLI::App app("Runs a convolution, judges its output, and shows the steps behind it.",
+                 "convscope");
+    app.require_subcommand(1);
+    CLI::App& check = *app.add_subcommand("check", "Run a case and compare it with the reference");
+    CLI::App& step =
+        *app.add_subcommand("step", "Print one output's terms, and the steps behind them");
+    CLI::App& paths =
+        *app.add_subcommand("paths", "List the built-in paths and the Vulkan devices");
+    for (CLI::App* command : {&check, &step, &paths})
+        command->add_flag("--json", options.json, "print one JSON object");
+    for (CLI::App* command : {&check, &step}) {
+        addCaseOptions(*command, options)->required();
+        command->add_option("--trace", options.trace, "save a trace")->type_name("FILE.convtrace");
+    }
+    check.add_option("--save-output", options.saveOutput, "save the output, in the case's layout")
+        ->type_name("FILE.npy");
+    addPositionOptions(step, options);
+    step.add_flag("--all-terms", options.allTerms, "print every term, however many there are");
+
+    if (!arguments.empty() && !arguments[0].starts_with('-'))
+        rowNamed(std::to_array<Named<int>>({{"check"}, {"step"}, {"paths"}}), "command",
+                 arguments[0]);
+    if (!parse(app, arguments.empty() ? std::vector<std::string>{"--help"} : arguments, out))
+        return std::nullopt;
+    options.command = app.get_subcommands().front()->get_name();
+    return options;
+}
+
+std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& arguments,
+                                              std::ostream& out)
+{
+    Options options;
+    options.request.source = "example:cat";
+    CLI::App app("Steps through a convolution in a window.", "convscope-gui");
+    addCaseOptions(app, options);
+    addPositionOptions(app, options);
+    app.add_option("--screenshot", options.screenshot,
+                   "print the verdict, save a picture of the window, and quit")
+        ->type_name("FILE.png");
+    return parse(app, arguments, out) ? std::optional(options) : std::nullopt;
+}
+
+std::string printable(std::string_view text)
+{
+    std::string result;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        // In UTF-8 the C1 controls are 0xc2 followed by 0x80 to 0x9f.
+        const bool wide =
+            byte == 0xc2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xa0;
+        if (wide || byte == 0x7f || (byte < ' ' && byte != '\n'))
+            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[wide ? ++i : i]));
+        else
+            result += text[i];
+    }
+    return result;
+}
+
+} // namespace convscope

@@ -1,0 +1,35 @@
+// The command lines of both programs, which name cases and paths in the same way.
+#pragma once
+
+#include "debugger/Opening.h"
+
+#include <iosfwd>
+
+namespace convscope {
+
+enum ExitStatus : std::uint8_t { AllWell = 0, KernelWrong = 1, BadInput = 2 };
+
+struct Options {
+    /// check, step or paths; empty for the window.
+    std::string command;
+    CaseRequest request;
+    /// Its name is empty if none was given.
+    PathRequest path;
+    bool json = false;
+    std::string trace;
+    std::string saveOutput;
+    std::string screenshot;
+    Target target;
+    bool allTerms = false;
+};
+
+/// Each returns nothing once it has printed help or the version, and refuses a bad command line.
+std::optional<Options> parseCommandLine(const std::vector<std::string>& arguments,
+                                        std::ostream& out);
+std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& arguments,
+                                              std::ostream& out);
+
+/// `text` with its control characters escaped, so that a file's contents cannot drive a terminal.
+std::string printable(std::string_view text);
+
+} // namespace convscope

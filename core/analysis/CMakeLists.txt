@@ -1,0 +1,2 @@
+convscope_library(analysis PUBLIC convscope::reference convscope::steps)
+convscope_vectorise(analysis)

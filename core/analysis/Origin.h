@@ -1,0 +1,67 @@
+#pragma once
+
+#include "steps/UnitTrace.h"
+
+namespace convscope {
+
+/// A step, with who took it and where. Absent if `step` is negative.
+struct Event {
+    Index step = -1;
+    int lane = 0;
+    int line = 0;
+
+    explicit operator bool() const { return step >= 0; }
+    bool operator==(const Event&) const = default;
+};
+
+/// What a value is a copy of, and the way that it came.
+struct Origin {
+    enum Kind : std::uint8_t {
+        Unwritten,
+        Element,  // `element` of the tensor with `role`; negative for an address outside it
+        Padding,  // a zero; if `element` is not negative, that one was loaded and then masked
+        Constant, // `value`
+        Pointer,  // to `element` of `buffer`: a tensor's element, or else an address
+        Computed,
+    };
+
+    Kind kind = Unwritten;
+    Role role = Role::Scratch;
+    int buffer = -1;
+    Index element = -1;
+    double value = 0;
+    /// The load from the tensor or, for padding, where the zero first appears.
+    Event entered;
+    /// The last store to LDS or scratch on the way, if there was one.
+    Event staged;
+    int stagedBuffer = -1;
+    Index stagedAddress = 0;
+
+    bool is(Role wanted) const { return kind == Element && role == wanted; }
+    bool operator==(const Origin&) const = default;
+};
+
+/// Follows tags back through one unit's lineage.
+class Origins {
+public:
+    Origins(const UnitTrace& trace, const Problem& problem);
+
+    const Lineage& lineage() const { return m_trace.lineage(); }
+    const UnitOutline& outline() const { return m_trace.outline(); }
+    const Problem& problem() const { return m_problem; }
+
+    Origin of(Tag tag) const;
+    Event eventOf(Tag tag) const;
+
+    /// The tensor elements that a value is a copy of or, for the product or the multiply-add that
+    /// made it, has just multiplied.
+    std::vector<Origin> operandsOf(Tag tag) const;
+
+private:
+    void setElement(Origin& origin, const Node& leaf) const;
+
+    const UnitTrace& m_trace;
+    const Problem& m_problem;
+};
+
+} // namespace convscope

@@ -1,0 +1,85 @@
+#include "analysis/PaddingMask.h"
+
+#include "tensor/Parallel.h"
+
+namespace convscope {
+namespace {
+
+TapUse useOf(const TermRow& row)
+{
+    if (!row.input)
+        return row.status == TermStatus::Unknown ? TapUse::Unknown : TapUse::Skipped;
+    if (row.input->kind != Origin::Padding)
+        return TapUse::Real;
+    return row.input->element >= 0 ? TapUse::Clamped : TapUse::Padded;
+}
+
+} // namespace
+
+std::vector<Tag> discardedResults(const Origins& origins)
+{
+    const Lineage& lineage = origins.lineage();
+    const Tag end = lineage.cursor().next;
+    std::vector<std::uint8_t> used(end);
+    for (const OutputWrite& write : origins.outline().writes)
+        used[write.stored.tag] = 1;
+    std::vector<Tag> discarded;
+    for (Tag tag = end - 1; tag > UnwrittenTag; --tag) {
+        const Node& node = lineage[tag];
+        // A comparison is consumed by a select, which the lineage does not record.
+        if (!node.hasFirst() || (node.kind == NodeKind::Opaque && used[tag] == 0))
+            continue;
+        if (used[tag] == 0 && origins.of(tag).kind == Origin::Computed)
+            discarded.push_back(tag);
+        used[node.first] = 1;
+        if (node.hasSecond())
+            used[node.second] = 1;
+    }
+    std::ranges::reverse(discarded);
+    return discarded;
+}
+
+PaddingMask paddingMaskOf(const Origins& origins, Index filter, std::span<const Tag> discarded)
+{
+    const Problem& problem = origins.problem();
+    PaddingMask mask{.filter = filter, .taps = volume(problem.kernelExtents())};
+    const auto cellCount = size_t(problem.groupChannels() * mask.taps);
+
+    for (const OutputWrite& write : origins.outline().writes) {
+        if (problem.filterOf(write.element) == filter)
+            mask.outputs.push_back(write.element);
+    }
+    mask.cells.resize(mask.outputs.size());
+    parallelRanges(std::ssize(mask.outputs), 4096 / Index(cellCount), [&](Index begin, Index end) {
+        for (auto column = size_t(begin); column < size_t(end); ++column) {
+            const TermReport report =
+                compareTerms(origins, *origins.outline().writeOf(mask.outputs[column]));
+            for (const TermRow& row : std::span(report.rows).first(cellCount)) {
+                mask.cells[column].push_back(
+                    {useOf(row), row.isWrong(), row.loaded(), row.multiplied});
+            }
+        }
+    });
+
+    const WeightIndex weights(problem);
+    const auto isOurs = [&](const TracedTerm& term) {
+        return term.weight.is(Role::Weights) && term.weight.element >= 0
+               && weights.place(term.weight.element).filter == filter;
+    };
+    for (const Tag result : discarded) {
+        if (std::ranges::none_of(recipeOf(origins, result, 1).terms, isOurs))
+            continue;
+        mask.outputs.push_back(-1);
+        std::vector<MaskCell>& column = mask.cells.emplace_back(cellCount);
+        for (const TracedTerm& term : recipeOf(origins, result).terms) {
+            if (!isOurs(term))
+                continue;
+            const WeightPlace place = weights.place(term.weight.element);
+            column[size_t(place.channel * mask.taps + place.tap)] = {
+                TapUse::Discarded, false, term.input.entered, term.multiplied};
+        }
+    }
+    return mask;
+}
+
+} // namespace convscope

@@ -1,0 +1,182 @@
+#include "analysis/Terms.h"
+
+#include <unordered_map>
+
+namespace convscope {
+namespace {
+
+class RecipeReader {
+public:
+    RecipeReader(const Origins& origins, Tag value)
+        : m_origins(origins)
+        , m_pending{value}
+    {
+    }
+
+    Recipe read(size_t mostTerms)
+    {
+        // A value that is added to itself again and again has more paths than nodes.
+        size_t budget = 2 * size_t(m_origins.lineage().cursor().next);
+        for (; !m_pending.empty() && m_recipe.terms.size() < mostTerms && budget > 0; --budget) {
+            const Tag tag = m_pending.back();
+            m_pending.pop_back();
+            visit(tag);
+        }
+        m_recipe.complete = m_recipe.complete && budget > 0;
+        std::ranges::reverse(m_recipe.terms);
+        return std::move(m_recipe);
+    }
+
+private:
+    void visit(Tag tag)
+    {
+        const Node& node = m_origins.lineage()[tag];
+        switch (node.kind) {
+        case NodeKind::Zero:
+            return;
+        case NodeKind::Sum:
+            m_pending.push_back(node.first);
+            [[fallthrough]];
+        case NodeKind::Masked:
+            return m_pending.push_back(node.second);
+        case NodeKind::Copy:
+        case NodeKind::Function:
+            return m_pending.push_back(node.first);
+        case NodeKind::Product:
+            return visitProduct(tag, node);
+        case NodeKind::Opaque:
+            m_recipe.complete = false;
+            return;
+        default:
+            m_recipe.addends.push_back(m_origins.of(tag));
+        }
+    }
+
+    void visitProduct(Tag tag, const Node& node)
+    {
+        Origin input = m_origins.of(node.first);
+        Origin weight = m_origins.of(node.second);
+        const auto either = [&](Origin::Kind kind) {
+            return input.kind == kind || weight.kind == kind;
+        };
+        if (input.is(Role::Weights))
+            std::swap(input, weight);
+        if (either(Origin::Padding) && !weight.is(Role::Weights))
+            return;
+        if (!either(Origin::Computed) && (!either(Origin::Constant) || weight.is(Role::Weights)))
+            return m_recipe.terms.push_back({weight, input, m_origins.eventOf(tag)});
+        // A sum times a constant keeps its terms. Whether the scale is right shows in the value.
+        if (either(Origin::Constant) && !weight.is(Role::Weights))
+            m_pending.push_back(weight.kind == Origin::Constant ? node.first : node.second);
+        else
+            m_recipe.complete = false;
+    }
+
+    const Origins& m_origins;
+    std::vector<Tag> m_pending;
+    Recipe m_recipe;
+};
+
+TermStatus statusOf(const TermRow& row)
+{
+    const bool wanted = row.required.value_or(Padding) != Padding;
+    if (!row.input || row.input->kind == Origin::Padding)
+        return wanted ? TermStatus::Missing : TermStatus::Right;
+    if (!wanted)
+        return TermStatus::Extra;
+    const bool same = row.input->is(row.isAddend ? Role::Bias : Role::Input)
+                      && row.input->element == row.required;
+    return same ? TermStatus::Right : TermStatus::Replaced;
+}
+
+void placeTerms(std::vector<TermRow>& rows, std::vector<TracedTerm> terms)
+{
+    std::unordered_map<Index, size_t> rowOfWeight;
+    for (size_t i = 0; i < rows.size() && !rows[i].isAddend; ++i)
+        rowOfWeight[rows[i].factor.element] = i;
+    const auto rowFor = [&](const TracedTerm& term) -> TermRow* {
+        const auto found = rowOfWeight.find(term.weight.element);
+        return term.weight.is(Role::Weights) && found != rowOfWeight.end() ? &rows[found->second]
+                                                                           : nullptr;
+    };
+
+    // If a weight is used more than once, its row goes to the right use, or else to a real one.
+    const auto isRight = [&](const TracedTerm& term) {
+        const TermRow* const row = rowFor(term);
+        return row && term.input.is(Role::Input) && term.input.element == row->required;
+    };
+    const auto others = std::ranges::stable_partition(terms, isRight);
+    std::ranges::stable_partition(
+        others, [](const TracedTerm& term) { return term.input.kind != Origin::Padding; });
+    for (const TracedTerm& term : terms) {
+        TermRow* row = rowFor(term);
+        if (!row || row->input) {
+            if (term.input.kind == Origin::Padding)
+                continue;
+            row = &rows.emplace_back();
+        }
+        row->factor = term.weight;
+        row->input = term.input;
+        row->multiplied = term.multiplied;
+    }
+}
+
+void placeAddends(std::vector<TermRow>& rows, const std::vector<Origin>& addends)
+{
+    const auto bias = size_t(std::ranges::find(rows, true, &TermRow::isAddend) - rows.begin());
+    const bool hasBias = bias < rows.size();
+    for (const Origin& addend : addends) {
+        if (hasBias && !rows[bias].input && addend.is(Role::Bias))
+            rows[bias].input = addend;
+        else
+            rows.push_back({.factor = addend, .isAddend = true, .input = addend});
+    }
+}
+
+} // namespace
+
+Recipe recipeOf(const Origins& origins, Tag value, size_t mostTerms)
+{
+    return RecipeReader(origins, value).read(mostTerms);
+}
+
+TermReport requiredTermsReport(const Problem& problem, Index output)
+{
+    const auto element = [](Role role, Index index) {
+        return Origin{.kind = Origin::Element, .role = role, .element = index};
+    };
+    TermReport report{.output = output};
+    const std::vector<RequiredTerm> terms = requiredTerms(problem, output);
+    report.rows.reserve(terms.size() + 1);
+    for (const RequiredTerm& term : terms)
+        report.rows.push_back(
+            {.factor = element(Role::Weights, term.weight), .required = term.input});
+    if (problem.hasBias) {
+        const Index filter = problem.filterOf(output);
+        report.rows.push_back(
+            {.factor = element(Role::Bias, filter), .isAddend = true, .required = filter});
+    }
+    return report;
+}
+
+TermReport compareTerms(const Origins& origins, const OutputWrite& write)
+{
+    TermReport report = requiredTermsReport(origins.problem(), write.element);
+    Recipe recipe = recipeOf(origins, write.stored.tag);
+    report.write = write;
+    report.complete = recipe.complete;
+    placeTerms(report.rows, std::move(recipe.terms));
+    placeAddends(report.rows, recipe.addends);
+    for (TermRow& row : report.rows) {
+        row.status = statusOf(row);
+        // A term that was not found may lie in the part that could not be read.
+        if (!report.complete && !row.input)
+            row.status = TermStatus::Unknown;
+        const bool replaced = row.status == TermStatus::Replaced;
+        report.missing += replaced || row.status == TermStatus::Missing ? 1 : 0;
+        report.extra += replaced || row.status == TermStatus::Extra ? 1 : 0;
+    }
+    return report;
+}
+
+} // namespace convscope

@@ -1,0 +1,216 @@
+#include "analysis/Wording.h"
+
+#include <fmt/ranges.h>
+
+#include <cctype>
+#include <cmath>
+
+namespace convscope {
+namespace {
+
+constexpr std::array Letters{'x', 'w', 'b', 'y'};
+constexpr std::array<std::string_view, 5> StatusNames{"ok", "missing", "extra", "replaced",
+                                                      "unknown"};
+
+std::string capitalised(std::string text)
+{
+    text[0] = char(std::toupper(text[0]));
+    return text;
+}
+
+} // namespace
+
+std::string valueText(double value)
+{
+    if (std::isnan(value))
+        return "NaN";
+    const bool whole = value == std::trunc(value) && std::abs(value) < 1e12;
+    return whole ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", value);
+}
+
+std::string variableText(const Variable& variable)
+{
+    constexpr size_t Most = 16;
+    std::vector<std::string> texts;
+    for (const double value :
+         std::span(variable.values).first(std::min(Most, variable.values.size())))
+        texts.push_back(variable.isInteger ? valueText(value) : fmt::format("{:.4g}", value));
+    if (variable.values.size() == 1)
+        return texts[0];
+    return fmt::format("({}{})", fmt::join(texts, ", "),
+                       variable.values.size() > Most ? ", ..." : "");
+}
+
+std::string_view statusText(TermStatus status)
+{
+    return StatusNames[size_t(status)];
+}
+
+Wording::Wording(const Problem& problem, ProgramInfo info, std::vector<Buffer> buffers)
+    : m_shapes{problem.inputShape(), problem.weightsShape(), Shape{problem.filters},
+               problem.outputShape()}
+    , m_info(std::move(info))
+    , m_buffers(std::move(buffers))
+{
+}
+
+std::string Wording::element(Role role, Index index) const
+{
+    if (index < 0)
+        return fmt::format("outside the {}", nameIn(TensorRoleNames, role));
+    return Letters[size_t(role)] + listText(coordinatesOf(index, m_shapes[size_t(role)]));
+}
+
+std::string Wording::cell(int buffer, Index address) const
+{
+    return fmt::format("{}[{}]", m_buffers[size_t(buffer)].name, address);
+}
+
+std::string Wording::origin(const Origin& origin) const
+{
+    switch (origin.kind) {
+    case Origin::Element:
+        return element(origin.role, origin.element);
+    case Origin::Padding:
+        return "padding";
+    case Origin::Constant:
+        return "the constant " + valueText(origin.value);
+    case Origin::Pointer:
+        return "a pointer to "
+               + (m_buffers[size_t(origin.buffer)].isTensor()
+                      ? element(origin.role, origin.element)
+                      : cell(origin.buffer, origin.element));
+    case Origin::Computed:
+        return "a computed value";
+    case Origin::Unwritten:
+        break;
+    }
+    return "unwritten memory";
+}
+
+std::string Wording::event(const Event& event) const
+{
+    return fmt::format("{} {} at line {}", m_info.laneNoun, event.lane, event.line);
+}
+
+std::string Wording::should(const TermRow& row) const
+{
+    if (!row.required)
+        return "nothing";
+    if (row.isAddend)
+        return "added";
+    return row.required == Padding ? "padding" : element(Role::Input, *row.required);
+}
+
+std::string Wording::did(const TermRow& row) const
+{
+    if (!row.input)
+        return row.status == TermStatus::Unknown ? "?" : "skipped";
+    if (row.isAddend)
+        return row.status == TermStatus::Replaced ? "added " + origin(*row.input) : "added";
+    return origin(*row.input);
+}
+
+std::string Wording::route(const TermRow& row) const
+{
+    if (!row.input)
+        return row.status == TermStatus::Unknown ? "" : "no step uses it for this output";
+    const Origin& input = *row.input;
+    std::vector<std::string> hops;
+    if (input.kind == Origin::Padding && input.element >= 0)
+        hops.push_back(fmt::format("{} loaded {}, masked to 0", event(input.entered),
+                                   element(input.role, input.element)));
+    else if (input.kind == Origin::Element)
+        hops.push_back("loaded by " + event(input.entered));
+    if (input.staged)
+        hops.push_back(fmt::format("stored in {} at line {}",
+                                   cell(input.stagedBuffer, input.stagedAddress),
+                                   input.staged.line));
+    if (row.multiplied)
+        hops.push_back("multiplied by " + event(row.multiplied));
+    return fmt::format("{}", fmt::join(hops, "; "));
+}
+
+std::string Wording::contents(const Origin& origin) const
+{
+    if (origin.kind == Origin::Unwritten && !origin.staged)
+        return "Nothing has written it yet.";
+    std::string text = capitalised(this->origin(origin));
+    if (origin.kind == Origin::Element)
+        text = "A copy of " + this->origin(origin);
+    if (origin.kind == Origin::Padding && origin.element >= 0)
+        text += fmt::format(": {} was loaded, then masked", element(origin.role, origin.element));
+    if (origin.staged)
+        text += fmt::format(". Written by {}", event(origin.staged));
+    return text + '.';
+}
+
+std::string Wording::lanes(const Step& step) const
+{
+    const int active = std::popcount(step.mask);
+    if (active == 1)
+        return capitalised(
+            fmt::format("{} {}", m_info.laneNoun, step.firstLane + std::countr_zero(step.mask)));
+    const std::string range = fmt::format("{}s {}–{}", m_info.laneNoun, step.firstLane,
+                                          step.firstLane + step.laneCount - 1);
+    return active == step.laneCount ? capitalised(range) : fmt::format("{} of {}", active, range);
+}
+
+std::string Wording::summary(std::span<const Origin> origins, Role role) const
+{
+    std::vector<Index> elements;
+    for (const Origin& origin : origins) {
+        if (origin.is(role))
+            elements.push_back(origin.element);
+    }
+    if (elements.empty())
+        return "";
+    const auto [lowest, highest] = std::ranges::minmax(elements);
+    if (lowest == highest)
+        return element(role, lowest);
+    return fmt::format("{} … {}", element(role, lowest), element(role, highest));
+}
+
+std::string Wording::narration(const Step& step, std::span<const Origin> touched) const
+{
+    if (step.kind == StepKind::Barrier)
+        return fmt::format(
+            "Barrier: all {} {}s have arrived, and each now sees what the others wrote.",
+            step.laneCount, m_info.laneNoun);
+    const std::string who = lanes(step);
+    const std::string_view s = std::popcount(step.mask) == 1 ? "s" : "";
+    if (step.kind == StepKind::Scope)
+        return fmt::format("{} begin{} \"{}\".", who, s, step.name);
+
+    std::vector<std::string> parts;
+    for (const auto& [name, role] : TensorRoleNames) {
+        if (std::string part = summary(touched, role); !part.empty())
+            parts.push_back(std::move(part));
+    }
+    const auto count = [&](Origin::Kind kind) {
+        return std::ranges::count(touched, kind, &Origin::kind);
+    };
+    if (count(Origin::Padding) > 0)
+        parts.emplace_back("padding");
+    if (count(Origin::Pointer) > 0)
+        parts.push_back(origin(touched.front()));
+    const std::string what =
+        parts.empty() ? "results" : fmt::format("{}", fmt::join(parts, " and "));
+    if (step.kind == StepKind::Compute)
+        return fmt::format("{}: {}{}{}.", who, step.name, parts.empty() ? "" : ", on ",
+                           parts.empty() ? "" : what);
+
+    const Buffer& buffer = m_buffers[size_t(step.buffer)];
+    const bool loading = step.kind == StepKind::Load;
+    const auto [lowest, highest] = std::ranges::minmax(step.accesses, {}, &Access::address);
+    std::string where = "the " + buffer.name;
+    if (!buffer.isTensor()) {
+        where = lowest.address == highest.address
+                    ? cell(step.buffer, lowest.address)
+                    : fmt::format("{}[{}…{}]", buffer.name, lowest.address, highest.address);
+    }
+    return fmt::format("{} {}{} {} {} {}.", who, loading ? "load" : "store", s, what,
+                       loading ? "from" : "in", where);
+}
+
+} // namespace convscope

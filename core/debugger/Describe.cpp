@@ -1,0 +1,131 @@
+#include "debugger/Describe.h"
+
+namespace convscope {
+namespace {
+
+void sortAndDeduplicate(std::vector<Index>& values)
+{
+    std::ranges::sort(values);
+    values.erase(std::ranges::unique(values).begin(), values.end());
+}
+
+bool isReal(const Origin& origin, Role role)
+{
+    return origin.is(role) && origin.element >= 0;
+}
+
+/// The latest element with `role` that the unit has loaded or multiplied. Among the lanes of the
+/// step that did, the selected one comes first.
+std::optional<Index> latest(const Origins& origins, const UnitState& state, Role role, int lane)
+{
+    std::optional<Index> found;
+    const auto consider = [&](Tag tag, int by) {
+        for (const Origin& origin : origins.operandsOf(tag)) {
+            if (isReal(origin, role) && (!found || by == lane))
+                found = origin.element;
+        }
+    };
+    for (const Access& access : state.step.accesses)
+        consider(access.tag, access.lane);
+    if (found)
+        return found;
+
+    constexpr Tag FarthestBack = 1 << 16;
+    const Tag stop = state.nextTag > FarthestBack ? state.nextTag - FarthestBack : 0;
+    std::uint32_t step = 0;
+    for (Tag tag = state.nextTag - 1; tag > stop; --tag) {
+        const Node& node = origins.lineage()[tag];
+        if (found && node.step != step)
+            break;
+        step = node.step;
+        if (node.kind == NodeKind::Element || node.kind == NodeKind::Product)
+            consider(tag, node.lane);
+    }
+    return found;
+}
+
+} // namespace
+
+bool Frame::isWritten(Index output, Index writer) const
+{
+    if (!unit || writer < 0)
+        return true;
+    if (selection.position.stage + 1 < std::ssize(run->program->info().stages))
+        return false;
+    if (const OutputWrite* const write =
+            writer == selection.position.unit ? unit->outline.writeOf(output) : nullptr)
+        return write->step <= selection.position.step;
+    return writer < selection.position.unit;
+}
+
+UnitSummary summariseUnit(const Origins& origins, std::string name)
+{
+    UnitSummary summary{std::move(name), origins.outline(), {}, {}};
+    // One pass from the end marks what feeds a product, so a load that was masked does not count.
+    const Lineage& lineage = origins.lineage();
+    std::vector<std::uint8_t> multiplied(lineage.cursor().next);
+    for (Tag tag = lineage.cursor().next - 1; tag > UnwrittenTag; --tag) {
+        const Node& node = lineage[tag];
+        if (node.kind == NodeKind::Product) {
+            multiplied[node.first] = multiplied[node.second] = 1;
+        } else if (multiplied[tag] != 0) {
+            const Origin origin = origins.of(tag);
+            if (isReal(origin, Role::Input))
+                summary.inputs.push_back(origin.element);
+            else if (isReal(origin, Role::Weights))
+                summary.weights.push_back(origin.element);
+        }
+    }
+    sortAndDeduplicate(summary.inputs);
+    sortAndDeduplicate(summary.weights);
+    return summary;
+}
+
+void describeStep(Frame& frame, const Origins& origins, const UnitState& state)
+{
+    const Step& step = state.step;
+    const Buffer* const buffer =
+        step.buffer < 0 ? nullptr : &origins.outline().buffers[size_t(step.buffer)];
+    frame.step = step;
+    frame.variables = state.variables;
+    for (const Access& access : step.accesses) {
+        if (buffer && buffer->role == Role::Output) {
+            frame.touched.push_back({.kind = Origin::Element,
+                                     .role = Role::Output,
+                                     .element = buffer->layout.elementAtAddress(access.address)});
+        } else if (step.kind == StepKind::Compute) {
+            std::ranges::copy(origins.operandsOf(access.tag), std::back_inserter(frame.touched));
+        } else {
+            frame.touched.push_back(origins.of(access.tag));
+        }
+    }
+    frame.narration = frame.wording->narration(step, frame.touched);
+    if (buffer && buffer->role == Role::Shared)
+        frame.banks = bankLoads(step, *buffer);
+
+    for (const std::vector<Cell>& cells : state.cells) {
+        std::vector<MemoryCell>& memory = frame.memories.emplace_back();
+        memory.reserve(cells.size());
+        for (const Cell& cell : cells)
+            memory.push_back({cell.value, origins.of(cell.tag)});
+    }
+    const int lane = frame.selection.lane;
+    frame.inputFocus = latest(origins, state, Role::Input, lane).value_or(frame.inputFocus);
+    frame.weightFocus = latest(origins, state, Role::Weights, lane).value_or(frame.weightFocus);
+}
+
+std::vector<Index> findWrongUnits(const Run& run)
+{
+    std::vector<Index> units;
+    const Index count = run.judgement.actual.size();
+    for (Index output = run.judgement.firstWrong; run.program && output >= 0 && output < count;
+         ++output) {
+        const Index unit = run.judgement.isWrong(output) ? run.program->writerOf(output) : -1;
+        if (unit >= 0 && (units.empty() || units.back() != unit))
+            units.push_back(unit);
+    }
+    sortAndDeduplicate(units);
+    return units;
+}
+
+} // namespace convscope

@@ -1,0 +1,16 @@
+// Fills in a Frame from a unit's trace.
+#pragma once
+
+#include "debugger/Frame.h"
+
+namespace convscope {
+
+UnitSummary summariseUnit(const Origins& origins, std::string name);
+
+/// Sets the members that depend on the step. The frame already has its run, selection and wording.
+void describeStep(Frame& frame, const Origins& origins, const UnitState& state);
+
+/// The units that write a wrong output, in order.
+std::vector<Index> findWrongUnits(const Run& run);
+
+} // namespace convscope

@@ -1,0 +1,56 @@
+// Everything that the views show at one selection, as a value that can cross threads.
+#pragma once
+
+#include "analysis/Banks.h"
+#include "analysis/PaddingMask.h"
+#include "analysis/Wording.h"
+#include "debugger/Run.h"
+
+namespace convscope {
+
+/// What is the same at every step of a unit.
+struct UnitSummary {
+    std::string name;
+    UnitOutline outline;
+    /// The input elements and the weights that the unit multiplies, in order.
+    std::vector<Index> inputs;
+    std::vector<Index> weights;
+};
+
+struct MemoryCell {
+    double value = 0;
+    Origin origin;
+};
+
+struct Frame {
+    std::shared_ptr<const Run> run;
+    Selection selection;
+    std::shared_ptr<const Wording> wording;
+    std::shared_ptr<const TermReport> terms;
+    /// The units of the last stage that write a wrong output, in order.
+    std::shared_ptr<const std::vector<Index>> wrongUnits;
+
+    /// Null if there is nothing to step. The members below it are then empty.
+    std::shared_ptr<const UnitSummary> unit;
+    std::shared_ptr<const PaddingMask> mask;
+    Step step;
+    std::string narration;
+    /// The tensor elements and the padding that the step loads, stores or multiplies.
+    std::vector<Origin> touched;
+    /// For each buffer; empty for a tensor.
+    std::vector<std::vector<MemoryCell>> memories;
+    /// Set if the step uses LDS.
+    std::optional<std::array<int, BankCount>> banks;
+    std::vector<Variable> variables;
+
+    /// The input and the weight that were most lately in use, or else the selected output's first.
+    Index inputFocus = 0;
+    Index weightFocus = 0;
+
+    const Problem& problem() const { return run->data.problem; }
+    Index stepCount() const { return unit ? std::ssize(unit->outline.steps) : 0; }
+    /// Whether an output, which `writer` writes, has been stored by this point of the run.
+    bool isWritten(Index output, Index writer) const;
+};
+
+} // namespace convscope

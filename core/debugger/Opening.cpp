@@ -1,0 +1,48 @@
+#include "debugger/Opening.h"
+
+#include "tensor/InputError.h"
+
+namespace convscope {
+
+Case openCase(const CaseRequest& request)
+{
+    if (!isTraceFile(request.source))
+        return loadCase(request);
+    if (!request.flags.empty())
+        refuse("{} is set, but a trace's case cannot be changed", request.flags.begin()->first);
+    return concerning(request.source, [&] { return readTrace(request.source).data; });
+}
+
+bool showsSavedTrace(const CaseRequest& request, const PathRequest& path)
+{
+    return isTraceFile(request.source) && request.flags.empty() && path.name.empty();
+}
+
+void moveTo(Session& session, const Target& target)
+{
+    const Run& run = session.run();
+    const Shape shape = run.data.problem.outputShape();
+    if (!target.output.empty()) {
+        if (!contains(shape, target.output))
+            refuse("--at is {}, which is outside the output, {}", listText(target.output),
+                   shapeText(shape));
+        session.selectOutput(elementAt(target.output, shape));
+    }
+    if ((target.step || target.lane) && !run.program)
+        refuse("--step and --lane need a path with steps; choose one with --path");
+    if (target.step) {
+        const Position position = session.selection().position;
+        session.goTo({position.stage, position.unit, *target.step});
+        if (session.selection().position.step != *target.step)
+            refuse("--step is {}, but the nearest step of this unit is {}", *target.step,
+                   session.selection().position.step);
+    }
+    if (target.lane) {
+        session.selectLane(*target.lane);
+        if (session.selection().lane != *target.lane)
+            refuse("--lane is {}, but this path has lanes 0 to {}", *target.lane,
+                   run.program->info().lanes - 1);
+    }
+}
+
+} // namespace convscope

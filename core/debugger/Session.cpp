@@ -1,0 +1,252 @@
+#include "debugger/Session.h"
+
+#include "debugger/Describe.h"
+
+namespace convscope {
+namespace {
+
+constexpr Index LastStep = INT64_MAX;
+
+} // namespace
+
+Session::Session(std::shared_ptr<const Run> run)
+    : m_run(std::move(run))
+{
+}
+
+Session::Session(OpenedTrace trace)
+    : Session(std::make_shared<const Run>(std::move(trace.run)))
+{
+    const Selection& saved = trace.selection;
+    if (!trace.positionHolds || !m_run->program) {
+        selectOutput(saved.element);
+        return;
+    }
+    goTo(saved.position);
+    m_selection.element = saved.element;
+    selectLane(saved.lane);
+}
+
+bool Session::enterUnit(Index stage, Index unit)
+{
+    const Program& program = *m_run->program;
+    const std::vector<Index>& stages = program.info().stages;
+    // One past either end of a stage is in its neighbour.
+    if (unit < 0 && stage > 0)
+        unit = stages[size_t(--stage)] - 1;
+    else if (unit >= stages[size_t(stage)] && stage < lastStage())
+        std::tie(stage, unit) = std::pair(stage + 1, Index{0});
+    if (unit < 0 || unit >= stages[size_t(stage)])
+        return false;
+    if (m_trace && stage == m_selection.position.stage && unit == m_selection.position.unit)
+        return true;
+
+    m_trace = std::make_unique<UnitTrace>(program, stage, unit);
+    m_selection.position = {stage, unit, 0};
+    m_summary.reset();
+    m_wording.reset();
+    m_terms.reset();
+    m_mask.reset();
+    return true;
+}
+
+void Session::settleAt(Index step)
+{
+    m_selection.position.step = std::max<Index>(0, std::min(step, stepCount() - 1));
+    if (stepCount() == 0)
+        return;
+    // The selected lane keeps its place in whichever subgroup is running.
+    const StepOutline& outline = m_trace->outline().steps[size_t(m_selection.position.step)];
+    int& lane = m_selection.lane;
+    if (lane < outline.firstLane || lane >= outline.firstLane + outline.laneCount)
+        lane = outline.firstLane + lane % outline.laneCount;
+}
+
+void Session::followIntoUnit()
+{
+    const UnitOutline& outline = m_trace->outline();
+    if (outline.writes.empty() || outline.writeOf(m_selection.element))
+        return;
+    const Problem& problem = m_run->data.problem;
+    const Index filter = problem.filterOf(m_selection.element);
+    const auto interest = [&](const OutputWrite& write) {
+        return std::pair(problem.filterOf(write.element) == filter,
+                         m_run->judgement.isWrong(write.element));
+    };
+    m_selection.element = std::ranges::max(outline.writes, {}, interest).element;
+}
+
+void Session::goTo(Position position)
+{
+    if (!m_run->program)
+        return;
+    const Index stage = std::clamp<Index>(position.stage, 0, lastStage());
+    enterUnit(stage, std::clamp<Index>(position.unit, 0,
+                                       m_run->program->info().stages[size_t(stage)] - 1));
+    followIntoUnit();
+    settleAt(position.step);
+}
+
+bool Session::toUnit(int direction)
+{
+    if (!m_run->program
+        || !enterUnit(m_selection.position.stage, m_selection.position.unit + direction))
+        return false;
+    followIntoUnit();
+    settleAt(0);
+    return true;
+}
+
+bool Session::stepBy(Index steps)
+{
+    if (!m_trace)
+        goTo(m_selection.position);
+    const Index from = m_selection.position.step;
+    if (steps > 0 ? from < stepCount() - 1 : from > 0) {
+        settleAt(from + steps);
+        return true;
+    }
+    if (!toUnit(steps > 0 ? 1 : -1))
+        return false;
+    settleAt(steps > 0 ? 0 : LastStep);
+    return true;
+}
+
+bool Session::toBarrier(int direction)
+{
+    if (!m_trace)
+        goTo(m_selection.position);
+    if (!m_trace)
+        return false;
+    std::vector<Index> stops = m_trace->outline().barriers;
+    if (stops.empty())
+        std::ranges::transform(m_trace->outline().phases, std::back_inserter(stops),
+                               &Phase::firstStep);
+    const Index from = m_selection.position.step;
+    if (direction > 0) {
+        const auto next = std::ranges::upper_bound(stops, from);
+        return stepBy(next == stops.end() ? stepCount() + 1 : *next - from);
+    }
+    const auto next = std::ranges::lower_bound(stops, from);
+    return stepBy(next == stops.begin() ? -from - 1 : *std::prev(next) - from);
+}
+
+void Session::selectOutput(Index element)
+{
+    const Index unit = m_run->program ? m_run->program->writerOf(element) : -1;
+    if (unit >= 0)
+        enterUnit(lastStage(), unit);
+    m_selection.element = element;
+    if (const OutputWrite* const write = m_trace ? m_trace->outline().writeOf(element) : nullptr)
+        selectEvent({write->step, write->lane});
+}
+
+void Session::selectEvent(const Event& event)
+{
+    if (!event || !m_trace)
+        return;
+    settleAt(event.step);
+    selectLane(event.lane);
+}
+
+void Session::selectLane(int lane)
+{
+    if (m_run->program)
+        m_selection.lane = std::clamp(lane, 0, m_run->program->info().lanes - 1);
+}
+
+void Session::selectFirstWrong()
+{
+    if (m_run->judgement.firstWrong < 0)
+        return;
+    selectOutput(m_run->judgement.firstWrong);
+    Event earliest;
+    for (const TermRow& row : terms().rows) {
+        const Event loaded = row.isWrong() ? row.loaded() : Event();
+        if (loaded && (!earliest || loaded.step < earliest.step))
+            earliest = loaded;
+    }
+    selectEvent(earliest);
+}
+
+void Session::selectOpening()
+{
+    const Shape shape = m_run->data.problem.outputShape();
+    Shape middle(shape.size());
+    for (size_t axis = 2; axis < shape.size(); ++axis)
+        middle[axis] = shape[axis] / 2;
+    selectOutput(elementAt(middle, shape));
+    const std::vector<TermRow>& rows = terms().rows;
+    selectEvent(rows[size_t(volume(m_run->data.problem.kernelExtents()) / 2)].multiplied);
+}
+
+void Session::carryOver(const Frame& earlier)
+{
+    if (earlier.problem().outputShape() != m_run->data.problem.outputShape())
+        return selectOpening();
+    selectOutput(earlier.selection.element);
+    // A shader's twin takes the same steps, so the user can compare the two at one position.
+    const bool twins = earlier.unit && m_trace && earlier.stepCount() == stepCount()
+                       && earlier.run->program->info().source == m_run->program->info().source;
+    if (twins)
+        selectEvent({earlier.selection.position.step, earlier.selection.lane});
+}
+
+const TermReport& Session::terms()
+{
+    const Index element = m_selection.element;
+    if (!m_terms || m_terms->output != element) {
+        const Problem& problem = m_run->data.problem;
+        const OutputWrite* const write = m_trace ? m_trace->outline().writeOf(element) : nullptr;
+        m_terms = std::make_shared<const TermReport>(
+            write ? compareTerms(Origins(*m_trace, problem), *write)
+                  : requiredTermsReport(problem, element));
+    }
+    return *m_terms;
+}
+
+Frame Session::frame()
+{
+    const Problem& problem = m_run->data.problem;
+    if (!m_trace)
+        goTo(m_selection.position);
+    if (!m_wrongUnits)
+        m_wrongUnits = std::make_shared<const std::vector<Index>>(findWrongUnits(*m_run));
+    if (!m_wording) {
+        m_wording = m_trace ? std::make_shared<const Wording>(problem, m_run->program->info(),
+                                                              m_trace->outline().buffers)
+                            : std::make_shared<const Wording>(problem, ProgramInfo(),
+                                                              std::vector<Buffer>());
+    }
+    const std::vector<TermRow>& rows = terms().rows;
+    Frame frame{.run = m_run,
+                .selection = m_selection,
+                .wording = m_wording,
+                .terms = m_terms,
+                .wrongUnits = m_wrongUnits};
+    const Index image = m_selection.element / volume(problem.outputExtents()) / problem.filters;
+    const Index group = problem.filterOf(m_selection.element) / problem.groupFilters();
+    frame.inputFocus = (image * problem.channels + group * problem.groupChannels())
+                       * volume(problem.inputExtents());
+    frame.weightFocus = rows.front().factor.element;
+    if (!m_trace)
+        return frame;
+
+    const Origins origins(*m_trace, problem);
+    const Position& position = m_selection.position;
+    if (!m_summary) {
+        m_summary = std::make_shared<const UnitSummary>(
+            summariseUnit(origins, m_run->program->unitName(position.stage, position.unit)));
+        m_discarded = discardedResults(origins);
+    }
+    const Index filter = problem.filterOf(m_selection.element);
+    if (!m_mask || m_mask->filter != filter)
+        m_mask = std::make_shared<const PaddingMask>(paddingMaskOf(origins, filter, m_discarded));
+    frame.unit = m_summary;
+    frame.mask = m_mask;
+    if (stepCount() > 0)
+        describeStep(frame, origins, m_trace->seek(position.step, m_selection.lane));
+    return frame;
+}
+
+} // namespace convscope

@@ -1,0 +1,60 @@
+// Stepping through one run. Both programs move a Session's selection and ask it for a Frame.
+// It holds one unit's trace at a time, and is used from one thread at a time.
+#pragma once
+
+#include "debugger/Frame.h"
+
+namespace convscope {
+
+class Session {
+public:
+    /// Starts at the first step of the first unit.
+    explicit Session(std::shared_ptr<const Run> run);
+    /// Starts at the position that a trace was saved at.
+    explicit Session(OpenedTrace trace);
+
+    const Run& run() const { return *m_run; }
+    const Selection& selection() const { return m_selection; }
+
+    /// A position out of range goes to the nearest one. The selected output follows into the unit.
+    void goTo(Position position);
+    /// These three cross into neighbouring units. They return false at either end of the run.
+    bool stepBy(Index steps);
+    /// To the next or the previous barrier or, in a unit that has none, phase.
+    bool toBarrier(int direction);
+    bool toUnit(int direction);
+
+    /// Goes to the step that wrote the output.
+    void selectOutput(Index element);
+    /// Goes to a step of the present unit, as the lane that took it.
+    void selectEvent(const Event& event);
+    void selectLane(int lane);
+    /// Goes to where the first wrong term was loaded, or else to the first wrong output's store.
+    void selectFirstWrong();
+    /// Goes to the first multiplication for an output in the middle of the picture.
+    void selectOpening();
+    /// Takes as much of another run's selection as makes sense in this one.
+    void carryOver(const Frame& earlier);
+
+    Frame frame();
+
+private:
+    bool enterUnit(Index stage, Index unit);
+    void settleAt(Index step);
+    void followIntoUnit();
+    Index lastStage() const { return std::ssize(m_run->program->info().stages) - 1; }
+    Index stepCount() const { return m_trace ? std::ssize(m_trace->outline().steps) : 0; }
+    const TermReport& terms();
+
+    std::shared_ptr<const Run> m_run;
+    Selection m_selection;
+    std::unique_ptr<UnitTrace> m_trace;
+    std::vector<Tag> m_discarded;
+    std::shared_ptr<const std::vector<Index>> m_wrongUnits;
+    std::shared_ptr<const UnitSummary> m_summary;
+    std::shared_ptr<const Wording> m_wording;
+    std::shared_ptr<const TermReport> m_terms;
+    std::shared_ptr<const PaddingMask> m_mask;
+};
+
+} // namespace convscope

@@ -1,0 +1,210 @@
+// Reading and writing the case file's keys.
+#include "io/CaseDraft.h"
+
+#include "io/Npy.h"
+#include "io/Raw.h"
+#include "problem/Fill.h"
+#include "tensor/InputError.h"
+
+namespace convscope {
+namespace {
+
+using enum FieldKind;
+
+constexpr auto Fields = std::to_array<CaseField>({
+    {"op", Text, "conv, conv_transpose, local, conv_backward_data or conv_backward_weights"},
+    {"input", FieldKind::Tensor, "a .npy file or a picture"},
+    {"weights", FieldKind::Tensor, "a .npy file"},
+    {"bias", FieldKind::Tensor, "a .npy file"},
+    {"actual", FieldKind::Tensor, "a .npy file with the output to check"},
+    {"strides", Numbers, "one for each axis, or one for all"},
+    {"pads", Numbers, "every axis's start, then every axis's end; or one for all"},
+    {"dilations", Numbers, "one for each axis, or one for all; 1 is dense"},
+    {"group", Numbers, "the number of groups"},
+    {"auto_pad", Text, "NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
+    {"kernel_shape", Numbers, "checked against the weights"},
+    {"input_shape", Numbers, "N,C,H,W of a generated input or a picture"},
+    {"output_shape", Numbers, "the output's spatial sizes"},
+    {"output_padding", Numbers, "for conv_transpose: extra outputs at the end of each axis"},
+    {"layout", Text, "of the input and the output, as NCHW, NHWC or NCHW4c"},
+    {"weights_layout", Text, "as OIHW, HWIO or OIHW4i4o"},
+    {"output_layout", Text, "where it is not the input's"},
+    {"mode", Text, "correlation or convolution"},
+    {"activation", Text, "none, relu or relu6"},
+    {"dtype", Text, "of generated tensors: f64, f32, f16, bf16, int16, int8, uint8, int4, uint4"},
+    {"output_dtype", Text, "where it is not the actual output's, or the usual one"},
+    {"accumulator", Text, "the type of the running sum, where it is not f32 or int32"},
+    {"precision", Text, "tf32, f16 or bf16: operands rounded to it also match"},
+    {"input_zero_point", Numbers, "for integers"},
+    {"weights_zero_point", Numbers, "one, or one for each filter"},
+    {"input_scale", Numbers, "to requantise to 8 bits"},
+    {"weights_scale", Numbers, "one, or one for each filter"},
+    {"output_scale", Numbers, "to requantise to 8 bits"},
+    {"output_zero_point", Numbers, "to requantise to 8 bits"},
+    {"requantize", Text, "single or double rounding"},
+    {"filter_names", Texts, "a label for each output channel"},
+});
+
+/// Appends nested lists' numbers to `values`, and their sizes to `shape`.
+void flatten(const Json& json, size_t depth, Shape& shape, std::vector<double>& values)
+{
+    if (!json.isArray() && depth == shape.size())
+        return values.push_back(json.number());
+    const std::vector<Json> items = json.items();
+    if (depth == shape.size() && values.empty())
+        shape.push_back(std::ssize(items));
+    if (depth == shape.size() || shape[depth] != std::ssize(items))
+        refuse("its lists of values differ in length or depth");
+    for (const Json& item : items)
+        flatten(item, depth + 1, shape, values);
+}
+
+void readFromFile(TensorDraft& draft, const std::string& name, const Json& object,
+                  const Bytes& bytes)
+{
+    if (isPictureFile(name)) {
+        draft.picture.emplace(fileNameOf(name), bytes);
+        return;
+    }
+    const std::optional<Json> strides = object.find("strides");
+    const Index offset = object.find("offset").value_or(0).integer();
+    const bool dense = !strides && offset == 0;
+    const auto layout = [&] {
+        const Layout rowMajor(draft.shape);
+        Shape steps;
+        for (size_t axis = 0; axis < draft.shape.size(); ++axis)
+            steps.push_back(draft.shape[axis] > 1 ? rowMajor.distance(axis, 1) : 0);
+        return dense ? rowMajor
+                     : Layout(draft.shape, strides ? strides->integers() : steps, offset);
+    };
+    const bool isNpy = extensionOf(name) == ".npy" || !draft.type || draft.shape.empty();
+    if (!isNpy) {
+        draft.stored = packedTensor(bytes, *draft.type, layout(), dense);
+        return;
+    }
+    const convscope::Tensor array = parseNpy(bytes, draft.type);
+    if (draft.shape.empty())
+        draft.shape = array.shape();
+    if (dense ? elementCount(draft.shape) != array.size() : layout().span() > array.size()) {
+        refuse("it has {} values, and shape {} needs {}", countText(array.size()),
+               shapeText(draft.shape), countText(layout().span()));
+    }
+    draft.stored = array.viewed(layout());
+}
+
+TensorDraft readTensor(const Json& given, const FileReader& readFile)
+{
+    const Json object =
+        given.isObject() ? given : Json::object({{given.isArray() ? "values" : "file", given}});
+    object.allowOnly({"file", "values", "fill", "seed", "dtype", "shape", "offset", "strides"});
+    TensorDraft draft;
+    if (const std::optional<Json> type = object.find("dtype"))
+        draft.type = parseDType(type->text());
+    if (const std::optional<Json> shape = object.find("shape"))
+        draft.shape = shape->integers();
+    if (const std::optional<Json> list = object.find("values")) {
+        Shape nesting;
+        std::vector<double> values;
+        flatten(*list, 0, nesting, values);
+        draft.stored = checkedTensor(draft.type.value_or(DType::F32),
+                                     draft.shape.empty() ? nesting : draft.shape, values);
+    } else if (const std::optional<Json> fill = object.find("fill")) {
+        draft.generator = {rowNamed(FillNames, "fill", fill->text()).value,
+                           object.find("seed").value_or(1).integer()};
+    } else {
+        const std::string name = object["file"].text();
+        concerning(name, [&] { readFromFile(draft, name, object, readFile(name)); });
+    }
+    return draft;
+}
+
+Json operandJson(const Case& data, Role role)
+{
+    const convscope::Tensor& tensor = data.operand(role);
+    const auto generated = data.generated.find(role);
+    if (generated == data.generated.end()) {
+        return Json::object({{"file", fmt::format("{}.npy", nameIn(TensorRoleNames, role))},
+                             {"dtype", traits(tensor.type()).name}});
+    }
+    return Json::object({{"fill", nameIn(FillNames, generated->second.fill)},
+                         {"seed", generated->second.seed},
+                         {"dtype", traits(tensor.type()).name},
+                         {"shape", tensor.shape()}});
+}
+
+} // namespace
+
+std::span<const CaseField> caseFields()
+{
+    return Fields;
+}
+
+std::optional<Json> CaseDraft::field(std::string_view name) const
+{
+    const auto found = fields.find(name);
+    return found == fields.end() ? std::nullopt : std::optional(found->second);
+}
+
+void CaseDraft::merge(const Json& object, const FileReader& readFile)
+{
+    for (const Json::Member& member : object.members()) {
+        const auto& [key, value] = member;
+        const FieldKind kind = rowNamed(Fields, "key", key).kind;
+        if (value.isNull())
+            continue;
+        if (kind != FieldKind::Tensor) {
+            fields.insert_or_assign(key, value);
+            continue;
+        }
+        TensorDraft fresh = concerning(key, [&] { return readTensor(member.second, readFile); });
+        TensorDraft& old =
+            tensors[key == "actual" ? Role::Output : rowNamed(TensorRoleNames, "", key).value];
+        // A picture takes the size and the type of the input that it replaces.
+        if (fresh.picture && fresh.shape.empty() && !old.stored) {
+            fresh.shape = old.shape;
+            fresh.type = fresh.type ? fresh.type : old.type;
+        }
+        old = std::move(fresh);
+    }
+}
+
+Json caseFileOf(const Case& data)
+{
+    const Problem& problem = data.problem;
+    const auto each = [&](Index Axis::*member) {
+        Shape values;
+        for (const Axis& axis : problem.usedAxes())
+            values.push_back(axis.*member);
+        return values;
+    };
+    Shape pads = each(&Axis::padBefore);
+    std::ranges::copy(each(&Axis::padAfter), std::back_inserter(pads));
+    std::vector<Json::Member> members{
+        {"op", nameIn(OpNames, problem.op)},
+        {"input", operandJson(data, Role::Input)},
+        {"weights", operandJson(data, Role::Weights)},
+        {"bias", data.bias ? operandJson(data, Role::Bias) : Json()},
+        {"strides", each(&Axis::stride)},
+        {"pads", pads},
+        {"dilations", each(&Axis::dilation)},
+        {"group", problem.groups},
+        {"mode", nameIn(ModeNames, problem.mode)},
+        {"activation", nameIn(ActivationNames, problem.activation)},
+        {"output_dtype", traits(problem.types.output).name},
+        {"accumulator", traits(problem.types.accumulator).name},
+        {"precision", nameIn(PrecisionNames, problem.precision)},
+        {"input_zero_point", problem.inputZeroPoint},
+        {"weights_zero_point", problem.weightsZeroPoints},
+        {"filter_names", data.filterNames.empty() ? Json() : Json(data.filterNames)},
+    };
+    if (const auto& scales = problem.requantization) {
+        members.insert(members.end(), {{"input_scale", scales->inputScale},
+                                       {"weights_scale", scales->weightsScales},
+                                       {"output_scale", scales->outputScale},
+                                       {"output_zero_point", scales->outputZeroPoint},
+                                       {"requantize", nameIn(RoundingNames, scales->rounding)}});
+    }
+    return Json::object(members);
+}
+
+} // namespace convscope

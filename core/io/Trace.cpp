@@ -1,0 +1,127 @@
+#include "io/Trace.h"
+
+#include "io/CaseDraft.h"
+#include "io/Npy.h"
+#include "io/Zip.h"
+#include "tensor/InputError.h"
+
+#include <deque>
+
+namespace convscope {
+namespace {
+
+constexpr Index Version = 1;
+
+Json selectionJson(const Selection& selection, const Problem& problem)
+{
+    return Json::object({{"stage", selection.position.stage},
+                         {"unit", selection.position.unit},
+                         {"step", selection.position.step},
+                         {"lane", selection.lane},
+                         {"output", coordinatesOf(selection.element, problem.outputShape())}});
+}
+
+Selection readSelection(const Json& json, const Problem& problem)
+{
+    const Shape shape = problem.outputShape();
+    const Shape output = json["output"].integers();
+    if (!contains(shape, output))
+        refuse("position.output is {}, which is outside the output, {}", listText(output),
+               shapeText(shape));
+    return {{json["stage"].integer(), json["unit"].integer(), json["step"].integer()},
+            elementAt(output, shape),
+            int(std::clamp<Index>(json["lane"].integer(), 0, INT32_MAX))};
+}
+
+Shader readShader(const ZipReader& archive, const Defines& defines)
+{
+    const Bytes binary = archive.read("shader.spv");
+    SpirvWords words(binary.size / sizeof(std::uint32_t));
+    std::copy_n(binary.data.get(), words.size() * sizeof(std::uint32_t),
+                reinterpret_cast<std::byte*>(words.data()));
+    return {std::string(archive.read("launch.json").text()),
+            std::string(archive.read("source.txt").text()), defines, std::move(words)};
+}
+
+} // namespace
+
+void writeTrace(const std::string& file, const Trace& trace, const Json& result)
+{
+    const Case& data = trace.data;
+    std::vector<Json::Member> variant(trace.variant.begin(), trace.variant.end());
+    std::vector<Json::Member> caseFile = caseFileOf(data).members();
+    caseFile.emplace_back(
+        "actual",
+        Json::object({{"file", "actual.npy"}, {"dtype", traits(data.problem.types.output).name}}));
+    const std::string manifest =
+        Json::object({
+                         {"format", "convtrace"},
+                         {"version", Version},
+                         {"written_by", "convscope " CONVSCOPE_VERSION},
+                         {"case", Json::object(caseFile)},
+                         {"remarks", data.notes},
+                         {"path", Json::object({{"name", trace.path},
+                                                {"variant", Json::object(variant)},
+                                                {"ran_on", trace.ranOn},
+                                                {"on_device", trace.onDevice},
+                                                {"seconds", trace.seconds}})},
+                         {"result", result},
+                         {"position", selectionJson(trace.selection, data.problem)},
+                     })
+            .dump(1);
+
+    std::vector<ZipEntry> entries{{"trace.json", {manifest}, true}};
+    std::deque<std::string> headers;
+    const auto addTensor = [&](std::string_view name, const Tensor& tensor) {
+        entries.push_back({fmt::format("{}.npy", name),
+                           {headers.emplace_back(npyHeader(tensor)),
+                            {tensor.data<char>(), tensor.bytes().size()}}});
+    };
+    for (const Role role : {Role::Input, Role::Weights, Role::Bias}) {
+        if (!data.generated.contains(role) && (role != Role::Bias || data.bias))
+            addTensor(nameIn(TensorRoleNames, role), data.operand(role));
+    }
+    addTensor("actual", data.actual.value());
+    if (const auto& shader = trace.shader) {
+        const std::string_view binary(reinterpret_cast<const char*>(shader->spirv.data()),
+                                      std::span(shader->spirv).size_bytes());
+        entries.push_back({"launch.json", {shader->launch}, true});
+        entries.push_back({"shader.spv", {binary}, true});
+        entries.push_back({"source.txt", {shader->source}, true});
+    } else if (!trace.kernelSource.empty()) {
+        entries.push_back({"source.txt", {trace.kernelSource}, true});
+    }
+    concerning(file, [&] { writeZip(file, entries); });
+}
+
+Trace readTrace(const std::string& file)
+{
+    const ZipReader archive(file);
+    const Json manifest = Json::parse(archive.read("trace.json").text());
+    if (const Index version = manifest["version"].integer(); version != Version) {
+        refuse("its format is version {}, and convscope " CONVSCOPE_VERSION
+               " reads version {}; use a newer convscope",
+               version, Version);
+    }
+    CaseDraft draft;
+    draft.merge(manifest["case"], [&](const std::string& name) { return archive.read(name); });
+    const Json path = manifest["path"];
+    Trace trace{.data = buildCase(std::move(draft), {}),
+                .path = path["name"].text(),
+                .ranOn = path["ran_on"].text(),
+                .onDevice = path["on_device"].boolean(),
+                .seconds = path["seconds"].number()};
+    if (!trace.data.actual)
+        refuse("case.actual is missing");
+    trace.data.notes = manifest["remarks"].texts();
+    for (const auto& [name, value] : path["variant"].members())
+        trace.variant[name] = value.text();
+    trace.selection = readSelection(manifest["position"], trace.data.problem);
+    if (archive.contains("shader.spv"))
+        trace.shader = readShader(archive, trace.variant);
+    else if (archive.contains("source.txt"))
+        trace.kernelSource = archive.read("source.txt").text();
+    return trace;
+}
+
+} // namespace convscope

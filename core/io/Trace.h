@@ -1,0 +1,40 @@
+// The .convtrace file. docs/traces.md specifies it.
+#pragma once
+
+#include "spirv/ShaderProgram.h"
+#include "json/Json.h"
+
+namespace convscope {
+
+inline constexpr std::string_view TraceExtension = ".convtrace";
+
+/// What every view shares: where the run stands, and the output and the lane that are looked at.
+struct Selection {
+    Position position;
+    Index element = 0;
+    int lane = 0;
+
+    bool operator==(const Selection&) const = default;
+};
+
+struct Trace {
+    /// Its `actual` is the output as the path gave it.
+    Case data;
+    std::string path;
+    Defines variant;
+    std::string ranOn;
+    bool onDevice = false;
+    double seconds = 0;
+    std::optional<Shader> shader;
+    /// Of a CPU path: tells whether the kernel has changed since.
+    std::string kernelSource;
+    Selection selection;
+};
+
+/// `result` is kept for people to read; opening a trace judges its output again.
+void writeTrace(const std::string& file, const Trace& trace, const Json& result);
+
+/// Reads no other file.
+Trace readTrace(const std::string& file);
+
+} // namespace convscope

@@ -1,0 +1,32 @@
+// ZIP archives in memory. Nothing is unpacked to disk.
+#pragma once
+
+#include "io/Files.h"
+
+struct zip;
+
+namespace convscope {
+
+struct ZipEntry {
+    std::string name;
+    /// Joined end to end.
+    std::vector<std::string_view> pieces;
+    bool compressed = false;
+};
+
+/// Replaces `path` only once the whole archive is written.
+void writeZip(const std::string& path, const std::vector<ZipEntry>& entries);
+
+class ZipReader {
+public:
+    explicit ZipReader(const std::string& path);
+
+    bool contains(const std::string& name) const;
+    /// Checks the entry's checksum.
+    Bytes read(const std::string& name) const;
+
+private:
+    std::unique_ptr<zip, void (*)(zip*)> m_archive;
+};
+
+} // namespace convscope
