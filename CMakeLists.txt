@@ -15,4 +15,5 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(views)
 add_subdirectory(app)

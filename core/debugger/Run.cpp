@@ -83,6 +83,8 @@ void attachKernel(OpenedTrace& opened, const Trace& trace)
     }
 }
 
+} // namespace
+
 void requireNotAnInput(const std::string& file, const Case& data)
 {
     for (const std::string& source : data.sourceFiles) {
@@ -90,8 +92,6 @@ void requireNotAnInput(const std::string& file, const Case& data)
             refuse("{} is one of this case's own files, and is not overwritten", file);
     }
 }
-
-} // namespace
 
 bool stepsDisagree(const Run& run, const OutputWrite& write)
 {

@@ -73,6 +73,8 @@ struct OpenedTrace {
 OpenedTrace openTrace(const std::string& file);
 void saveTrace(const std::string& file, const Run& run, const Selection& selection);
 void saveOutput(const std::string& file, const Run& run);
+/// Refuses to let `file` be overwritten if the case was read from it.
+void requireNotAnInput(const std::string& file, const Case& data);
 bool isTraceFile(const std::string& file);
 
 } // namespace convscope

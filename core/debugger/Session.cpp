@@ -224,10 +224,9 @@ Frame Session::frame()
                 .wording = m_wording,
                 .terms = m_terms,
                 .wrongUnits = m_wrongUnits};
-    const Index image = m_selection.element / volume(problem.outputExtents()) / problem.filters;
-    const Index group = problem.filterOf(m_selection.element) / problem.groupFilters();
-    frame.inputFocus = (image * problem.channels + group * problem.groupChannels())
-                       * volume(problem.inputExtents());
+    const auto real = std::ranges::find_if(
+        rows, [](const TermRow& row) { return !row.isAddend && row.required >= 0; });
+    frame.inputFocus = real == rows.end() ? 0 : real->required.value_or(0);
     frame.weightFocus = rows.front().factor.element;
     if (!m_trace)
         return frame;

@@ -254,11 +254,12 @@ private:
         const Picture& picture = *draft.picture;
         if (role != Role::Input || m_operation.pass != Pass::Forward)
             refuse("{}: a picture can only be the input of a forward problem", keyOf(role));
-        Tensor tensor = concerning(picture.name(),
+        Tensor tensor = concerning(fileNameOf(picture.source()),
                                    [&] { return picture.toTensor(m_problem.types.input, wanted); });
+        m_case.picture = picture.source();
         const bool resized = wanted[2] != picture.height() || wanted[3] != picture.width();
         m_case.notes.push_back(fmt::format(
-            "The input is {}{}.", picture.name(),
+            "The input is {}{}.", fileNameOf(picture.source()),
             resized ? fmt::format(", cropped and scaled to {}x{}", wanted[2], wanted[3]) : ""));
         return tensor;
     }

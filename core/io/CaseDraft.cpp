@@ -63,7 +63,7 @@ void readFromFile(TensorDraft& draft, const std::string& name, const Json& objec
                   const Bytes& bytes)
 {
     if (isPictureFile(name)) {
-        draft.picture.emplace(fileNameOf(name), bytes);
+        draft.picture.emplace(bytes);
         return;
     }
     const std::optional<Json> strides = object.find("strides");

@@ -21,7 +21,9 @@ Bytes readExample(std::string_view name)
         if (file.name.starts_with(Folder))
             examples.push_back({file.name.substr(Folder.size()), file.bytes});
     }
-    return Bytes::copyOf(rowNamed(examples, "example", name).bytes);
+    Bytes bytes = Bytes::copyOf(rowNamed(examples, "example", name).bytes);
+    bytes.source = std::string(ExamplePrefix).append(name);
+    return bytes;
 }
 
 /// Reads names relative to the folder of `source`, and notes each file in `read`.
@@ -80,8 +82,6 @@ CaseDraft draftFromFile(const CaseRequest& request, std::vector<std::string>& re
     return draft;
 }
 
-} // namespace
-
 bool isDescriptorSource(const std::string& source)
 {
     std::error_code ignored;
@@ -89,6 +89,8 @@ bool isDescriptorSource(const std::string& source)
     return looksLikeDescriptor(source) && extension != ".json" && extension != ".onnx"
            && !fs::is_regular_file(source, ignored);
 }
+
+} // namespace
 
 Case loadCase(const CaseRequest& request)
 {
@@ -112,6 +114,31 @@ Case loadCase(const CaseRequest& request)
         data.sourceFiles = std::move(read);
         return data;
     });
+}
+
+Case withOtherInput(const Case& data, const std::string& file, const Generator& generator)
+{
+    CaseDraft draft;
+    for (const auto& [key, value] : caseFileOf(data).members()) {
+        if (!value.isNull() && rowNamed(caseFields(), "field", key).kind != FieldKind::Tensor)
+            draft.fields.emplace(key, value);
+    }
+    for (const Role role : data.operandRoles()) {
+        const Tensor& tensor = data.operand(role);
+        TensorDraft& operand =
+            draft.tensors[role] = {.shape = tensor.shape(), .type = tensor.type()};
+        const auto generated = data.generated.find(role);
+        if (role != Role::Input && generated == data.generated.end())
+            operand.stored = tensor;
+        else if (role != Role::Input && !file.empty())
+            operand.generator = generated->second;
+    }
+    std::vector<std::string> read = data.sourceFiles;
+    if (!file.empty())
+        draft.merge(Json::object({{"input", file}}), readerBeside("", read));
+    Case result = buildCase(std::move(draft), generator);
+    result.sourceFiles = std::move(read);
+    return result;
 }
 
 } // namespace convscope

@@ -4,9 +4,6 @@
 
 namespace convscope {
 
-/// Before a name, this means one of the built-in examples or their files.
-inline constexpr std::string_view ExamplePrefix = "example:";
-
 /// A case as the command line or the window asks for it.
 struct CaseRequest {
     /// A case file, an ONNX model, a descriptor or an example.
@@ -21,7 +18,8 @@ struct CaseRequest {
 
 Case loadCase(const CaseRequest& request);
 
-/// Whether the source is a descriptor, not the name of a file.
-bool isDescriptorSource(const std::string& source);
+/// The same problem on the input in `file`. With no file, the input and any operand that was
+/// generated are made with `generator`. The case's actual output does not carry over.
+Case withOtherInput(const Case& data, const std::string& file, const Generator& generator);
 
 } // namespace convscope

@@ -38,6 +38,7 @@ Bytes readFile(const std::string& path)
     if (!std::ifstream(path, std::ios::binary)
              .read(reinterpret_cast<char*>(bytes.data.get()), std::streamsize(size)))
         refuse("cannot read it: {}", std::strerror(errno));
+    bytes.source = path;
     return bytes;
 }
 
@@ -66,7 +67,8 @@ std::string extensionOf(const std::string& path)
 
 std::string fileNameOf(const std::string& path)
 {
-    return fs::path(path).filename().string();
+    return path.starts_with(ExamplePrefix) ? path.substr(ExamplePrefix.size())
+                                           : fs::path(path).filename().string();
 }
 
 } // namespace convscope

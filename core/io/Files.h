@@ -9,10 +9,15 @@
 
 namespace convscope {
 
+/// Before a name, this means one of the built-in examples or their files.
+inline constexpr std::string_view ExamplePrefix = "example:";
+
 /// A file's contents, which a tensor can share.
 struct Bytes {
     std::shared_ptr<std::byte> data;
     size_t size = 0;
+    /// Where to find them again, if they came from a file.
+    std::string source;
 
     static Bytes allocate(size_t size);
     static Bytes copyOf(std::string_view text);

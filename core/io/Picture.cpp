@@ -39,9 +39,8 @@ bool isPictureFile(const std::string& name)
     return std::ranges::find(Extensions, extensionOf(name)) != Extensions.end();
 }
 
-Picture::Picture(std::string name, Bytes file)
-    : m_name(std::move(name))
-    , m_file(std::move(file))
+Picture::Picture(Bytes file)
+    : m_file(std::move(file))
 {
     if (m_file.size > INT_MAX
         || stbi_info_from_memory(start(m_file), int(m_file.size), &m_width, &m_height, &m_channels)

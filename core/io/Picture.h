@@ -10,9 +10,9 @@ bool isPictureFile(const std::string& name);
 /// A PNG, JPEG or BMP, to be used as an input.
 class Picture {
 public:
-    Picture(std::string name, Bytes file);
+    explicit Picture(Bytes file);
 
-    const std::string& name() const { return m_name; }
+    const std::string& source() const { return m_file.source; }
     Index height() const { return m_height; }
     Index width() const { return m_width; }
     Index channels() const { return m_channels; }
@@ -23,7 +23,6 @@ public:
     Tensor toTensor(DType type, const Shape& shape) const;
 
 private:
-    std::string m_name;
     Bytes m_file;
     int m_height = 0;
     int m_width = 0;

@@ -77,8 +77,8 @@ void writeTrace(const std::string& file, const Trace& trace, const Json& result)
                            {headers.emplace_back(npyHeader(tensor)),
                             {tensor.data<char>(), tensor.bytes().size()}}});
     };
-    for (const Role role : {Role::Input, Role::Weights, Role::Bias}) {
-        if (!data.generated.contains(role) && (role != Role::Bias || data.bias))
+    for (const Role role : data.operandRoles()) {
+        if (!data.generated.contains(role))
             addTensor(nameIn(TensorRoleNames, role), data.operand(role));
     }
     addTensor("actual", data.actual.value());

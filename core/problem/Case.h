@@ -47,14 +47,22 @@ struct Case {
     /// What was assumed or generated on the way in, for the user to read.
     std::vector<std::string> notes;
 
+    /// The file that the input came from, if that is a picture.
+    std::string picture;
     /// The files that it was read from, which saving must not overwrite.
     std::vector<std::string> sourceFiles;
+
+    std::span<const Role> operandRoles() const
+    {
+        static constexpr std::array All{Role::Input, Role::Weights, Role::Bias};
+        return std::span(All).first(bias ? 3 : 2);
+    }
 
     /// Every operand was filled with integers, so a sum that the types hold has no rounding.
     bool hasExactSums() const
     {
         const auto integral = [](const auto& entry) { return entry.second.fill != Fill::Random; };
-        return std::ranges::count_if(generated, integral) == (bias ? 3 : 2);
+        return std::ranges::count_if(generated, integral) == std::ssize(operandRoles());
     }
 
     /// The input, the weights or the bias.

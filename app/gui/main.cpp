@@ -1,0 +1,85 @@
+#include "debugger/Report.h"
+#include "options/Options.h"
+#include "tensor/InputError.h"
+#include "views/drawing/Theme.h"
+#include "views/window/MainWindow.h"
+
+#include <QApplication>
+#include <QScreen>
+
+#include <clocale>
+#include <iostream>
+
+namespace convscope {
+namespace {
+
+bool hasDisplay()
+{
+    return !qEnvironmentVariableIsEmpty("DISPLAY")
+           || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")
+           || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+}
+
+/// Waits for the window's first result, prints it, and saves a picture.
+ExitStatus takeScreenshot(MainWindow& window, const std::string& file)
+{
+    Controller& controller = window.controller();
+    QString error = "the model has several convolutions; choose one with --node NAME";
+    QObject::connect(&controller, &Controller::failed, &window,
+                     [&error](const QString& message) { error = message; });
+    QObject::connect(
+        &controller, &Controller::becameIdle, &window, [] { QApplication::exit(); },
+        Qt::QueuedConnection);
+    QApplication::exec();
+    QApplication::processEvents();
+    if (!controller.frame())
+        refuse("{}", error.toStdString());
+
+    const Run& run = *controller.frame()->run;
+    requireNotAnInput(file, run.data);
+    if (!window.grab().save(qt(file)))
+        refuse("cannot write the picture {}", file);
+    std::cout << printable(caseText(run.data) + runText(run) + "\nSaved a picture of the window as "
+                           + file + '\n');
+    return run.isGood() ? AllWell : KernelWrong;
+}
+
+int runWindow(int argc, char** argv)
+{
+    const std::optional<Options> options =
+        parseWindowCommandLine({argv + 1, argv + argc}, std::cout);
+    if (!options)
+        return AllWell;
+    if (!hasDisplay() && options->screenshot.empty())
+        refuse(
+            "there is no display; --screenshot FILE.png saves a picture of the window without one");
+    if (!hasDisplay())
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+
+    int programOnly = 1;
+    QApplication application(programOnly, argv);
+    std::setlocale(LC_NUMERIC, "C"); // Qt sets the user's locale, and files have decimal points
+    theme::apply(application);
+    Devices devices;
+    MainWindow window(devices);
+    window.start(options->request, options->path, options->target);
+    if (options->screenshot.empty())
+        window.resize(window.size().boundedTo(window.screen()->availableSize()));
+    window.show();
+    return options->screenshot.empty() ? QApplication::exec()
+                                       : takeScreenshot(window, options->screenshot);
+}
+
+} // namespace
+} // namespace convscope
+
+int main(int argc, char** argv)
+{
+    try {
+        return convscope::runWindow(argc, argv);
+    } catch (const std::exception&) {
+        std::cerr << "convscope-gui: " << convscope::printable(convscope::currentErrorMessage())
+                  << '\n';
+        return convscope::BadInput;
+    }
+}

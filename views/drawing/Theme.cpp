@@ -1,0 +1,98 @@
+#include "views/drawing/Theme.h"
+
+#include <QApplication>
+#include <QLabel>
+
+namespace convscope {
+namespace {
+
+constexpr auto StyleSheet = R"(
+QFrame#panel { background: #20242c; border-radius: 7px; }
+QLabel[role="title"] { font-weight: bold; }
+QLabel[role="muted"], QLabel[role="small"] { color: #949cab; }
+QLabel[role="small"] { font-size: 11px; }
+QLabel[role="well"] { background: #14161b; border-radius: 5px; padding: 5px 9px; }
+QLabel[role="headline"] { font-size: 16px; font-weight: bold; }
+
+QFrame#banner, QFrame#message { background: #20242c; border-radius: 7px; }
+QFrame#banner[state="good"] { background: #17302a; }
+QFrame#banner[state="bad"] { background: #3a1e21; }
+QFrame#banner[state="good"] QLabel[role="headline"] { color: #5fd39b; }
+QFrame#banner[state="bad"] QLabel[role="headline"] { color: #ff6b61; }
+QFrame#banner QPushButton { background: #722c2c; }
+QFrame#message { background: #453413; }
+
+QPushButton, QToolButton, QComboBox {
+    background: #2e3440; border: 1px solid transparent; border-radius: 5px; padding: 5px 11px; }
+QPushButton:hover, QToolButton:hover, QComboBox:hover { border-color: #566070; }
+QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus { border-color: #4a8cf0; }
+QPushButton:disabled, QToolButton:disabled, QComboBox:disabled { color: #566070; }
+QPushButton#saveTrace:enabled { background: #2f6fde; }
+QPushButton[role="tab"] { background: none; color: #949cab; padding: 2px 6px; font-size: 12px; }
+QPushButton[role="tab"]:checked { background: #2e3440; color: #e4e7ec; }
+QToolButton::menu-indicator { image: none; }
+QComboBox::drop-down { border: none; width: 0; }
+QLineEdit { background: #0f1115; border: 1px solid transparent; border-radius: 5px; padding: 5px 9px; }
+QPlainTextEdit, QTableView, QAbstractScrollArea#channels { background: #20242c; border: none; }
+QPlainTextEdit#variables { background: #14161b; border-radius: 5px; }
+QTableView { selection-background-color: #3a4354; }
+QHeaderView::section { background: #20242c; color: #949cab; border: none; padding: 1px 3px; }
+QSplitter::handle { background: none; }
+QProgressBar { background: none; border: none; }
+QProgressBar::chunk { background: #4a8cf0; }
+QScrollBar { background: #20242c; border: none; }
+QScrollBar:vertical { width: 8px; }
+QScrollBar:horizontal { height: 8px; }
+QScrollBar::handle { background: #3a4354; border-radius: 4px; min-width: 24px; min-height: 24px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; border: none; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QToolTip { background: #0f1115; color: #e4e7ec; border: 1px solid #566070; padding: 4px; }
+)";
+
+} // namespace
+
+void theme::apply(QApplication& application)
+{
+    QApplication::setStyle("Fusion");
+    QPalette palette{QColor(Control), QColor(Window)};
+    palette.setColor(QPalette::Base, Well);
+    palette.setColor(QPalette::Highlight, Blue);
+    palette.setColor(QPalette::PlaceholderText, Muted);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
+        palette.setColor(role, Text);
+    QApplication::setPalette(palette);
+    QFont font = QApplication::font();
+    font.setPixelSize(13);
+    QApplication::setFont(font);
+    application.setStyleSheet(StyleSheet);
+}
+
+QFont theme::fixedFont()
+{
+    QFont font(QStringList{"DejaVu Sans Mono", "monospace"});
+    font.setStyleHint(QFont::Monospace);
+    font.setPixelSize(12);
+    return font;
+}
+
+QFont theme::smallFont()
+{
+    QFont font = QApplication::font();
+    font.setPixelSize(11);
+    return font;
+}
+
+QString qt(std::string_view utf8)
+{
+    return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+}
+
+QLabel* plainLabel(const char* styleName, const QString& text)
+{
+    auto* const label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    label->setProperty("role", styleName);
+    return label;
+}
+
+} // namespace convscope

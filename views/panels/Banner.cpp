@@ -1,0 +1,68 @@
+#include "views/panels/Banner.h"
+
+#include "debugger/Report.h"
+#include "views/drawing/Theme.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QStyle>
+
+namespace convscope {
+
+Banner::Banner()
+    : View({})
+    , m_headline(plainLabel("headline", tr("Nothing is open")))
+    , m_ran(plainLabel("muted"))
+    , m_detail(plainLabel(
+          "text", tr("Open a case, a model or a trace, choose an example, or type a descriptor.")))
+    , m_firstWrong(new QPushButton)
+{
+    setObjectName("banner");
+    m_headline->setObjectName("verdict");
+    m_detail->setObjectName("verdictDetail");
+    m_detail->setWordWrap(true);
+    m_ran->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_firstWrong->setObjectName("firstWrong");
+    m_firstWrong->hide();
+    auto* const grid = new QGridLayout;
+    grid->setHorizontalSpacing(16);
+    grid->setVerticalSpacing(1);
+    grid->addWidget(m_headline, 0, 0);
+    grid->addWidget(m_ran, 0, 1);
+    grid->addWidget(m_detail, 1, 0, 1, 2);
+    grid->addWidget(m_firstWrong, 0, 2, 2, 1);
+    grid->setColumnStretch(1, 1);
+    body().addLayout(grid);
+    connect(m_firstWrong, &QPushButton::clicked, this,
+            [this] { Q_EMIT moveRequested([](Session& session) { session.selectFirstWrong(); }); });
+}
+
+void Banner::refresh()
+{
+    if (std::exchange(m_run, frame().run) == frame().run)
+        return;
+    const Run& run = *m_run;
+    std::string detail = verdictDetail(run);
+    for (const Finding& finding : run.findings)
+        detail += ' ' + finding.text;
+    for (const auto* notes : {&run.notes, &run.data.notes}) {
+        for (const std::string& note : *notes)
+            detail += ' ' + note;
+    }
+    m_headline->setText((run.isGood() ? "✓ " : "✕ ") + qt(verdictHeadline(run)));
+    m_ran->setText(qt(runSummary(run)));
+    m_detail->setText(qt(detail));
+    m_firstWrong->setText(run.program ? tr("Go to first wrong step")
+                                      : tr("Go to first wrong output"));
+    m_firstWrong->setShortcut(Qt::Key_F);
+    m_firstWrong->setToolTip("F");
+    m_firstWrong->setVisible(run.judgement.mismatches > 0);
+
+    setProperty("state", run.isGood() ? "good" : "bad");
+    for (QWidget* widget : std::initializer_list<QWidget*>{this, m_headline})
+        style()->polish(widget);
+    update();
+}
+
+} // namespace convscope

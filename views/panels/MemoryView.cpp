@@ -1,0 +1,261 @@
+#include "views/panels/MemoryView.h"
+
+#include "views/drawing/Legend.h"
+#include "views/drawing/Theme.h"
+#include "views/panels/FoldBoard.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+
+namespace convscope {
+namespace {
+
+enum ColorMode : std::uint8_t { ByValue, ByOrigin, ByWriter, ByBank };
+
+constexpr HeatCell InputCell{theme::Right};
+constexpr HeatCell WeightCell{theme::Blue};
+constexpr HeatCell BiasCell{theme::Orange};
+constexpr HeatCell ResultCell{theme::Purple};
+constexpr HeatCell OtherCell{theme::Hatch};
+
+/// A buffer that the kernel has not made yet has no cells.
+MemoryCell cellOf(const Frame& frame, int buffer, Index address)
+{
+    const std::vector<MemoryCell>& cells = frame.memories[size_t(buffer)];
+    return address >= 0 && address < std::ssize(cells) ? cells[size_t(address)] : MemoryCell();
+}
+
+HeatCell originCell(const Origin& origin)
+{
+    if (origin.kind == Origin::Padding)
+        return PaddingCell;
+    if (origin.kind == Origin::Computed)
+        return ResultCell;
+    if (origin.kind == Origin::Constant)
+        return OtherCell;
+    switch (origin.role) {
+    case Role::Input:
+        return InputCell;
+    case Role::Weights:
+        return WeightCell;
+    case Role::Bias:
+        return BiasCell;
+    case Role::Output:
+        return ResultCell;
+    case Role::Discard:
+        return {theme::Panel, Mark::Crossed};
+    default:
+        return PaddingCell; // a pointer to scratch, which stands in for the tensor
+    }
+}
+
+/// Neighbouring lanes get neighbouring shades, and each eight another hue.
+HeatCell seriesCell(int number)
+{
+    return {blended(categoryColor(number / 8), theme::Text, number % 8 * 0.07)};
+}
+
+} // namespace
+
+MemoryView::MemoryView()
+    : View(tr("LDS"))
+    , m_board(new FoldBoard)
+    , m_legend(new Legend)
+    , m_banksLabel(plainLabel("small"))
+    , m_banks(new Heatmap("banks"))
+    , m_detail(plainLabel("well"))
+{
+    addModes({tr("Values"), tr("Origin"), tr("Writer"), tr("Banks")});
+    m_banks->setFixedHeight(20);
+    m_banksLabel->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_detail->setObjectName("cellDetail");
+    m_detail->setFixedHeight(46);
+    m_detail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    body().addWidget(m_board, 1);
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{m_legend, m_banksLabel, m_banks, m_detail})
+        body().addWidget(widget);
+
+    connect(m_board, &FoldBoard::hovered, this,
+            [this](size_t index, std::optional<GridPoint> cell) {
+                if (index < m_folds.size())
+                    describe(cell ? std::optional(
+                                 Place{m_folds[index].buffer, m_folds[index].address(*cell)})
+                                  : std::nullopt);
+            });
+    connect(m_board, &FoldBoard::clicked, this, [this](size_t index, GridPoint cell) {
+        const Origin origin =
+            cellOf(frame(), m_folds[index].buffer, m_folds[index].address(cell)).origin;
+        requestEvent(origin.staged ? origin.staged : origin.entered);
+    });
+}
+
+void MemoryView::refresh()
+{
+    chooseFolds();
+    m_board->setCount(m_folds.size());
+    m_board->setMessage(frame().unit ? tr("This path keeps nothing in LDS or scratch memory.")
+                                     : noStepsMessage());
+    for (size_t i = 0; i < m_folds.size(); ++i)
+        showFold(i);
+    m_board->arrange();
+
+    const bool onCpu = std::ranges::any_of(m_folds, [this](const ShownFold& shown) {
+        return frame().unit->outline.buffers[size_t(shown.buffer)].role != Role::Shared;
+    });
+    setTitle(onCpu ? tr("Scratch and registers") : tr("LDS"));
+    setSubtitle(frame().unit ? qt(frame().unit->name) : QString());
+    m_banks->setVisible(!onCpu && !m_folds.empty());
+    m_banksLabel->setVisible(!onCpu && !m_folds.empty());
+    m_detail->setVisible(!m_folds.empty());
+    showLegend();
+    showBanks();
+    describe(std::nullopt);
+}
+
+void MemoryView::chooseFolds()
+{
+    m_folds.clear();
+    if (frame().stepCount() == 0)
+        return;
+    const UnitOutline& outline = frame().unit->outline;
+    const Phase* const phase = outline.phaseAt(frame().selection.position.step);
+    for (size_t buffer = 0; buffer < outline.buffers.size(); ++buffer) {
+        const std::vector<Fold>& folds = outline.buffers[buffer].folds;
+        const auto isCurrent = [&](const Fold& fold) {
+            return fold.phases.empty()
+                   || (phase && std::ranges::count(fold.phases, phase->name) > 0);
+        };
+        const bool anyCurrent = std::ranges::any_of(folds, isCurrent);
+        for (const Fold& fold : folds) {
+            if (isCurrent(fold) || !anyCurrent)
+                m_folds.push_back({int(buffer), fold});
+        }
+    }
+}
+
+void MemoryView::showFold(size_t index)
+{
+    const ShownFold shown = m_folds[index];
+    const Fold& fold = shown.fold;
+    const auto cellAt = [shown, held = framePointer()](GridPoint cell) {
+        return cellOf(*held, shown.buffer, shown.address(cell));
+    };
+    const auto numberAt = [cellAt](GridPoint point) {
+        const MemoryCell cell = cellAt(point);
+        const bool numeric =
+            cell.origin.kind != Origin::Unwritten && cell.origin.kind != Origin::Pointer;
+        return numeric ? std::optional(cell.value) : std::nullopt;
+    };
+    ValueScale scale(true);
+    for (Index i = 0; i < fold.rows * fold.columns; ++i)
+        scale.include(numberAt({0, i}).value_or(0));
+
+    const Buffer& buffer = frame().unit->outline.buffers[size_t(shown.buffer)];
+    const auto color = [=, &buffer, colorMode = mode()](GridPoint point) {
+        const auto [value, origin] = cellAt(point);
+        if (colorMode == ByBank && buffer.role == Role::Shared)
+            return seriesCell(bankOf(buffer, shown.address(point)));
+        if (origin.kind == Origin::Unwritten)
+            return UnwrittenCell;
+        if (colorMode == ByWriter)
+            return origin.staged && buffer.role != Role::Registers ? seriesCell(origin.staged.lane)
+                                                                   : OtherCell;
+        const bool plain = origin.kind != Origin::Pointer && origin.kind != Origin::Padding;
+        return colorMode != ByOrigin && plain ? scale.cell(value) : originCell(origin);
+    };
+    Heatmap& heatmap = m_board->heatmap(index);
+    heatmap.setGrid({fold.rows, fold.columns, color},
+                    {.number = numberAt, .stretched = true, .ruled = true});
+    m_board->setCaption(index, qt(fold.name));
+
+    Outline touched{.color = theme::Touched};
+    Outline own{.color = theme::Selected, .width = 2};
+    for (const Access& access : frame().step.accesses) {
+        const Index at = access.address - fold.offset;
+        if (frame().step.buffer == shown.buffer && at >= 0 && at < fold.rows * fold.columns)
+            (access.lane == frame().selection.lane ? own : touched)
+                .cells.push_back({at / fold.columns, at % fold.columns});
+    }
+    // Any other step shows the cells that its values came from.
+    for (const Origin& origin : frame().touched) {
+        const Index at = origin.stagedAddress - fold.offset;
+        const bool held =
+            origin.stagedBuffer == shown.buffer && at >= 0 && at < fold.rows * fold.columns
+            && cellOf(frame(), shown.buffer, origin.stagedAddress).origin.staged == origin.staged;
+        if (held && frame().step.buffer != shown.buffer)
+            touched.cells.push_back({at / fold.columns, at % fold.columns});
+    }
+    heatmap.setOutlines({touched, own});
+}
+
+void MemoryView::showLegend()
+{
+    if (m_folds.empty())
+        return m_legend->setEntries({}, {});
+    const QString lane = qt(frame().run->program->info().laneNoun);
+    std::vector<Legend::Bar> bars;
+    std::vector<Legend::Key> keys;
+    if (mode() == ByOrigin) {
+        keys = {Legend::keyOf(tr("input"), InputCell), Legend::keyOf(tr("weight"), WeightCell),
+                Legend::keyOf(tr("bias"), BiasCell), Legend::keyOf(tr("result"), ResultCell)};
+    } else if (mode() == ByWriter || (mode() == ByBank && m_banks->isVisibleTo(this))) {
+        for (const int first : {0, 8, 16, 24})
+            keys.push_back(Legend::keyOf(QString("%1 %2–%3")
+                                             .arg(mode() == ByBank ? tr("bank") : lane)
+                                             .arg(first)
+                                             .arg(first + 7),
+                                         seriesCell(first)));
+    } else {
+        bars = {{Ramp::Diverging, "−", "+"}};
+    }
+    if (mode() <= ByOrigin)
+        keys.push_back(Legend::keyOf(tr("padding"), PaddingCell));
+    keys.insert(keys.end(), {Legend::keyOf(tr("unwritten"), UnwrittenCell),
+                             Legend::outlineKey(tr("this step"), theme::Touched),
+                             Legend::outlineKey(tr("this %1").arg(lane), theme::Selected)});
+    m_legend->setEntries(bars, keys);
+}
+
+void MemoryView::showBanks()
+{
+    const std::array<int, BankCount> loads = frame().banks.value_or(std::array<int, BankCount>());
+    const int degree = std::ranges::max(loads);
+    const auto load = [loads](GridPoint cell) { return loads[size_t(cell.column)]; };
+    m_banks->setGrid({1, BankCount,
+                      [load](GridPoint cell) {
+                          return HeatCell{load(cell) == 0   ? theme::Control
+                                          : load(cell) == 1 ? theme::Right
+                                                            : theme::Orange};
+                      }},
+                     {.toolTip =
+                          [load](GridPoint cell) {
+                              return tr("bank %1: %2 words").arg(cell.column).arg(load(cell));
+                          },
+                      .stretched = true,
+                      .ruled = true});
+    const QString state = degree == 0   ? tr("it does not use LDS")
+                          : degree == 1 ? tr("no conflict")
+                                        : tr("a %1-way conflict").arg(degree);
+    m_banksLabel->setText(
+        tr("banks hit by this step (a model with %1 banks): %2").arg(BankCount).arg(state));
+}
+
+void MemoryView::describe(std::optional<Place> place)
+{
+    const Step& step = frame().step;
+    if (!place && step.buffer >= 0 && !frame().memories[size_t(step.buffer)].empty()) {
+        const auto own = std::ranges::find(step.accesses, frame().selection.lane, &Access::lane);
+        place = {step.buffer, (own == step.accesses.end() ? step.accesses.front() : *own).address};
+    }
+    if (!place)
+        return m_detail->setText(
+            tr("Point at a cell to see what it holds.\nClick it to go to the step that wrote it."));
+    const auto [value, origin] = cellOf(frame(), place->buffer, place->address);
+    const bool numeric = origin.kind != Origin::Unwritten && origin.kind != Origin::Pointer;
+    m_detail->setText(qt(frame().wording->cell(place->buffer, place->address)
+                         + (numeric ? " = " + valueText(value) : "") + '\n'
+                         + frame().wording->contents(origin)));
+}
+
+} // namespace convscope

@@ -1,0 +1,64 @@
+#include "views/panels/TermsModel.h"
+
+#include "views/drawing/Theme.h"
+
+namespace convscope {
+
+bool TermsModel::setTerms(const Frame& frame, bool onlyWrong)
+{
+    if (frame.terms == m_report && onlyWrong == m_onlyWrong)
+        return false;
+    beginResetModel();
+    m_report = frame.terms;
+    m_wording = frame.wording;
+    m_onlyWrong = onlyWrong;
+    m_rows.clear();
+    for (size_t row = 0; row < m_report->rows.size(); ++row) {
+        if (!onlyWrong || m_report->rows[row].isWrong())
+            m_rows.push_back(row);
+    }
+    endResetModel();
+    return true;
+}
+
+int TermsModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : int(m_rows.size());
+}
+
+int TermsModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant TermsModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const TermRow& row = term(index.row());
+    if (role == Qt::ForegroundRole && index.column() >= Did)
+        return QColor(row.isWrong()              ? theme::Wrong
+                      : index.column() == Status ? theme::Muted
+                                                 : theme::Text);
+    if (role != Qt::DisplayRole)
+        return {};
+    switch (index.column()) {
+    case Factor:
+        return qt(m_wording->origin(row.factor));
+    case Should:
+        return qt(m_wording->should(row));
+    case Did:
+        return qt(m_wording->did(row));
+    default:
+        return qt(row.status == TermStatus::Unknown ? "" : statusText(row.status));
+    }
+}
+
+QVariant TermsModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("weight"), tr("should multiply"), tr("did multiply"), ""}.value(section);
+}
+
+} // namespace convscope

@@ -1,0 +1,166 @@
+#include "views/panels/TimelineView.h"
+
+#include "views/drawing/Theme.h"
+#include "views/panels/TimelineStrips.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QToolButton>
+
+namespace convscope {
+namespace {
+
+struct Speed {
+    const char* name;
+    int pauseMilliseconds;
+    void (*advance)(Session&);
+};
+
+constexpr auto Speeds = std::to_array<Speed>({
+    {"slowly", 500, [](Session& session) { session.stepBy(1); }},
+    {"by step", 40, [](Session& session) { session.stepBy(1); }},
+    {"by 16 steps", 25, [](Session& session) { session.stepBy(16); }},
+    {"by barrier", 200, [](Session& session) { session.toBarrier(1); }},
+    {"by unit", 40,
+     [](Session& session) {
+         const Position at = session.selection().position;
+         session.goTo({at.stage, at.unit + 1, INT64_MAX});
+     }},
+});
+
+} // namespace
+
+TimelineView::TimelineView()
+    : View({})
+    , m_controls(new QHBoxLayout)
+    , m_speed(new QComboBox)
+    , m_narration(plainLabel("text"))
+    , m_position(plainLabel("muted"))
+    , m_strips(new TimelineStrips)
+{
+    addMove("start", "|◀", tr("The start of the run"), {Qt::Key_Home},
+            [](Session& session) { session.goTo({}); });
+    addMove("end", {}, {}, {Qt::Key_End}, [](Session& session) {
+        session.goTo({INT64_MAX, INT64_MAX, INT64_MAX});
+    });
+    addMove("back", "◀", tr("Back one step"), {Qt::Key_Left},
+            [](Session& session) { session.stepBy(-1); });
+    addMove("forward", "▶", tr("Forward one step"), {Qt::Key_Right},
+            [](Session& session) { session.stepBy(1); });
+    m_nextBarrier = addMove("nextBarrier", tr("Barrier ▶"),
+                            tr("The next barrier or phase; with Shift, the previous"), {Qt::Key_B},
+                            [](Session& session) { session.toBarrier(1); });
+    addMove("previousBarrier", {}, {}, {Qt::SHIFT | Qt::Key_B},
+            [](Session& session) { session.toBarrier(-1); });
+    m_nextUnit =
+        addMove("nextUnit", tr("Unit ▶"), tr("The next unit; with Shift, the previous"),
+                {Qt::Key_U, Qt::Key_PageDown}, [](Session& session) { session.toUnit(1); });
+    addMove("previousUnit", {}, {}, {Qt::SHIFT | Qt::Key_U, Qt::Key_PageUp},
+            [](Session& session) { session.toUnit(-1); });
+    m_play = addControl("play", tr("Play"), tr("Play or pause"), {Qt::Key_Space});
+    connect(m_play, &QAction::triggered, this, &TimelineView::togglePlay);
+
+    m_speed->setObjectName("speed");
+    m_speed->setAccessibleName(tr("Speed"));
+    for (const Speed& speed : Speeds)
+        m_speed->addItem(QString(speed.name) + " ▾");
+    m_speed->setCurrentIndex(1);
+    m_narration->setObjectName("narration");
+    m_narration->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_narration->setIndent(10);
+    m_controls->addWidget(m_speed);
+    m_controls->addWidget(m_narration, 1);
+    m_controls->addWidget(m_position);
+    body().addLayout(m_controls);
+    body().addWidget(m_strips);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    setEnabled(false);
+
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, &TimelineView::playOne);
+    connect(m_strips, &TimelineStrips::positionChosen, this, [this](Position position) {
+        pause();
+        Q_EMIT moveRequested([position](Session& session) { session.goTo(position); });
+    });
+}
+
+QAction* TimelineView::addControl(const QString& name, const QString& text, const QString& help,
+                                  const QList<QKeySequence>& keys)
+{
+    auto* const action = new QAction(text, this);
+    action->setShortcuts(keys);
+    action->setToolTip(
+        QString("%1 (%2)").arg(help, keys.front().toString(QKeySequence::NativeText)));
+    addAction(action);
+    if (!text.isEmpty()) {
+        auto* const button = new QToolButton;
+        button->setObjectName(name);
+        button->setAccessibleName(help);
+        button->setDefaultAction(action);
+        m_controls->addWidget(button);
+    }
+    return action;
+}
+
+QAction* TimelineView::addMove(const QString& name, const QString& text, const QString& help,
+                               const QList<QKeySequence>& keys, const Move& move)
+{
+    QAction* const action = addControl(name, text, help, keys);
+    connect(action, &QAction::triggered, this, [this, move] {
+        pause();
+        Q_EMIT moveRequested(move);
+    });
+    return action;
+}
+
+void TimelineView::togglePlay()
+{
+    if (m_playing)
+        return pause();
+    m_playing = true;
+    m_play->setText(tr("Pause"));
+    playOne();
+}
+
+void TimelineView::pause()
+{
+    m_playing = false;
+    m_playedFrom.reset();
+    m_timer.stop();
+    m_play->setText(tr("Play"));
+}
+
+void TimelineView::playOne()
+{
+    m_playedFrom = frame().selection.position;
+    Q_EMIT moveRequested(Speeds[size_t(m_speed->currentIndex())].advance);
+}
+
+void TimelineView::refresh()
+{
+    const Position& position = frame().selection.position;
+    if (!frame().unit || std::exchange(m_playedFrom, std::nullopt) == position)
+        pause();
+    if (m_playing)
+        m_timer.start(Speeds[size_t(m_speed->currentIndex())].pauseMilliseconds);
+
+    setEnabled(frame().unit != nullptr);
+    m_strips->showFrame(framePointer());
+    m_narration->setText(qt(frame().narration));
+    if (!frame().unit)
+        return m_position->clear();
+    const ProgramInfo& info = frame().run->program->info();
+    QString noun = qt(info.unitNoun);
+    m_position->setText(tr("%1 %2 of %3, step %4 of %5")
+                            .arg(noun, qt(countText(position.unit)),
+                                 qt(countText(info.stages[size_t(position.stage)])),
+                                 qt(countText(position.step)), qt(countText(frame().stepCount()))));
+    noun[0] = noun[0].toUpper();
+    m_nextUnit->setText(noun + " ▶");
+    m_nextBarrier->setText(frame().unit->outline.barriers.empty() ? tr("Phase ▶")
+                                                                  : tr("Barrier ▶"));
+}
+
+} // namespace convscope

@@ -1,0 +1,84 @@
+#include "views/panels/View.h"
+
+#include "views/drawing/Theme.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace convscope {
+
+View::View(const QString& title)
+    : m_header(new QHBoxLayout)
+    , m_body(new QVBoxLayout(this))
+    , m_title(plainLabel("title", title))
+    , m_subtitle(plainLabel("muted"))
+{
+    setObjectName("panel");
+    setAccessibleName(title);
+    m_subtitle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_subtitle->setIndent(8);
+    m_header->setSpacing(2);
+    m_header->addWidget(m_title);
+    m_header->addWidget(m_subtitle, 1);
+    m_body->setContentsMargins(11, 8, 11, 8);
+    m_body->setSpacing(5);
+    m_body->addLayout(m_header);
+    m_title->setHidden(title.isEmpty());
+    m_subtitle->setHidden(title.isEmpty());
+}
+
+void View::setFrame(FramePointer frame)
+{
+    m_frame = std::move(frame);
+    refresh();
+}
+
+void View::setTitle(const QString& title)
+{
+    m_title->setText(title);
+}
+
+void View::setSubtitle(const QString& subtitle)
+{
+    m_subtitle->setText(subtitle);
+}
+
+void View::addModes(const QStringList& names)
+{
+    for (int i = 0; i < names.size(); ++i) {
+        auto* const button = new QPushButton(names[i]);
+        button->setProperty("role", "tab");
+        button->setCheckable(true);
+        button->setAutoExclusive(true);
+        button->setChecked(i == 0);
+        connect(button, &QPushButton::clicked, this, [this, i] {
+            m_mode = i;
+            if (m_frame)
+                refresh();
+        });
+        m_header->addWidget(button);
+    }
+}
+
+void View::requestOutput(Index element)
+{
+    Q_EMIT moveRequested([element](Session& session) { session.selectOutput(element); });
+}
+
+void View::requestEvent(const Event& event)
+{
+    // An event is a step of the unit on show, which a move still under way may be leaving.
+    Q_EMIT moveRequested([event, shown = frame().selection](Session& session) {
+        if (session.selection().position.unit == shown.position.unit)
+            session.selectEvent(event);
+    });
+}
+
+QString noStepsMessage()
+{
+    return View::tr("This output was made elsewhere, so it has no steps.\nChoose a path to step "
+                    "through the same problem.");
+}
+
+} // namespace convscope

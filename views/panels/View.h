@@ -1,0 +1,59 @@
+#pragma once
+
+#include "debugger/Session.h"
+
+#include <QFrame>
+
+class QHBoxLayout;
+class QLabel;
+class QVBoxLayout;
+
+namespace convscope {
+
+using FramePointer = std::shared_ptr<const Frame>;
+/// A change to the shared selection. It runs off the UI thread, so it captures by value.
+using Move = std::function<void(Session&)>;
+
+/// A titled panel that draws frames, and asks for moves. It keeps no selection of its own.
+class View : public QFrame {
+    Q_OBJECT
+
+public:
+    void setFrame(FramePointer frame);
+
+Q_SIGNALS:
+    void moveRequested(const convscope::Move& move);
+
+protected:
+    /// With an empty title there is no header.
+    explicit View(const QString& title);
+
+    virtual void refresh() = 0;
+
+    bool hasFrame() const { return m_frame != nullptr; }
+    const Frame& frame() const { return *m_frame; }
+    const FramePointer& framePointer() const { return m_frame; }
+    QHBoxLayout& header() { return *m_header; }
+    QVBoxLayout& body() { return *m_body; }
+    void setTitle(const QString& title);
+    void setSubtitle(const QString& subtitle);
+    /// A row of exclusive buttons. Choosing one changes `mode` and refreshes.
+    void addModes(const QStringList& names);
+    int mode() const { return m_mode; }
+
+    void requestOutput(Index element);
+    void requestEvent(const Event& event);
+
+private:
+    FramePointer m_frame;
+    QHBoxLayout* m_header;
+    QVBoxLayout* m_body;
+    QLabel* m_title;
+    QLabel* m_subtitle;
+    int m_mode = 0;
+};
+
+/// What a view that draws steps says when a run has none.
+QString noStepsMessage();
+
+} // namespace convscope
