@@ -17,3 +17,8 @@ include(cmake/Targets.cmake)
 add_subdirectory(core)
 add_subdirectory(views)
 add_subdirectory(app)
+
+include(CTest)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

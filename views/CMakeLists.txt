@@ -1,3 +1,5 @@
-set(CMAKE_AUTOMOC ON)
+if(NOT DEFINED CMAKE_AUTOMOC)
+    set(CMAKE_AUTOMOC ON)
+endif()
 convscope_library(views PUBLIC convscope::debugger Qt6::Widgets)
 target_compile_definitions(convscope_views PUBLIC QT_NO_KEYWORDS)

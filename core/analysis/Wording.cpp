@@ -171,7 +171,8 @@ std::string Wording::summary(std::span<const Origin> origins, Role role) const
     return fmt::format("{} … {}", element(role, lowest), element(role, highest));
 }
 
-std::string Wording::narration(const Step& step, std::span<const Origin> touched) const
+std::string Wording::narration(const Step& step, std::span<const Origin> touched,
+                               std::span<const Variable> variables) const
 {
     if (step.kind == StepKind::Barrier)
         return fmt::format(
@@ -179,8 +180,14 @@ std::string Wording::narration(const Step& step, std::span<const Origin> touched
             step.laneCount, m_info.laneNoun);
     const std::string who = lanes(step);
     const std::string_view s = std::popcount(step.mask) == 1 ? "s" : "";
-    if (step.kind == StepKind::Scope)
-        return fmt::format("{} begin{} \"{}\".", who, s, step.name);
+    if (step.kind == StepKind::Scope) {
+        std::string values;
+        for (const Variable& variable : variables) {
+            if (variable.scope == step.name)
+                values += fmt::format(", {} = {}", variable.name, variableText(variable));
+        }
+        return fmt::format("{} begin{} \"{}\"{}.", who, s, step.name, values);
+    }
 
     std::vector<std::string> parts;
     for (const auto& [name, role] : TensorRoleNames) {

@@ -29,7 +29,8 @@ public:
     /// What a cell of LDS or scratch holds, and who put it there.
     std::string contents(const Origin& origin) const;
     /// `touched` are the origins of the step's values, or of the factors that it multiplied.
-    std::string narration(const Step& step, std::span<const Origin> touched) const;
+    std::string narration(const Step& step, std::span<const Origin> touched,
+                          std::span<const Variable> variables) const;
 
 private:
     std::string lanes(const Step& step) const;

@@ -99,7 +99,7 @@ void describeStep(Frame& frame, const Origins& origins, const UnitState& state)
             frame.touched.push_back(origins.of(access.tag));
         }
     }
-    frame.narration = frame.wording->narration(step, frame.touched);
+    frame.narration = frame.wording->narration(step, frame.touched, frame.variables);
     if (buffer && buffer->role == Role::Shared)
         frame.banks = bankLoads(step, *buffer);
 

@@ -15,6 +15,8 @@ public:
 
     const Run& run() const { return *m_run; }
     const Selection& selection() const { return m_selection; }
+    /// In the present unit.
+    Index stepCount() const { return m_trace ? std::ssize(m_trace->outline().steps) : 0; }
 
     /// A position out of range goes to the nearest one. The selected output follows into the unit.
     void goTo(Position position);
@@ -43,7 +45,6 @@ private:
     void settleAt(Index step);
     void followIntoUnit();
     Index lastStage() const { return std::ssize(m_run->program->info().stages) - 1; }
-    Index stepCount() const { return m_trace ? std::ssize(m_trace->outline().steps) : 0; }
     const TermReport& terms();
 
     std::shared_ptr<const Run> m_run;

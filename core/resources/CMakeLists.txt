@@ -12,3 +12,4 @@ add_custom_command(OUTPUT ${table}
     DEPENDS ${embeddedPaths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     VERBATIM)
 target_sources(convscope_resources PRIVATE ${table})
+set_source_files_properties(${table} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

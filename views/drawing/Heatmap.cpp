@@ -27,6 +27,18 @@ std::pair<Index, Index> cellsBetween(double from, double to, double origin, doub
             std::min(count, Index((to - origin) / cell) + 1)};
 }
 
+QString fittedNumber(double number, const QFontMetrics& metrics, double width)
+{
+    QString text;
+    for (int digits = 4; digits > 0 && (text.isEmpty() || metrics.horizontalAdvance(text) > width);
+         --digits) {
+        text = QString::number(number, 'g', digits);
+        if (digits == 1 && metrics.horizontalAdvance(text) > width)
+            text = QString::number(number, 'e', 0);
+    }
+    return text;
+}
+
 } // namespace
 
 Heatmap::Heatmap(const QString& name, QWidget* parent)
@@ -165,7 +177,7 @@ void Heatmap::paintCellDetails(QPainter& painter) const
                                                                          : theme::Text);
             if (number)
                 painter.drawText(cellRect({row, column}), Qt::AlignCenter,
-                                 QString::number(*number, 'g', first.width() > 60 ? 4 : 2));
+                                 fittedNumber(*number, painter.fontMetrics(), first.width() - 3));
         }
     }
 }

@@ -21,11 +21,11 @@ void paintMark(QPainter& painter, const QRectF& area, Mark mark)
 
 QRectF fitted(const Grid& grid, const QRectF& room)
 {
-    constexpr double Thinnest = 18;
+    const double thinnest = grid.rows == 1 ? 48 : 18;
     const double cell =
         std::min(room.width() / double(grid.columns), room.height() / double(grid.rows));
-    QRectF area(0, 0, std::max(cell * double(grid.columns), std::min(Thinnest, room.width())),
-                std::max(cell * double(grid.rows), std::min(Thinnest, room.height())));
+    QRectF area(0, 0, std::max(cell * double(grid.columns), std::min(thinnest, room.width())),
+                std::max(cell * double(grid.rows), std::min(thinnest, room.height())));
     area.moveCenter(room.center());
     return area;
 }
@@ -134,8 +134,9 @@ std::optional<GridPoint> Raster::cellAt(const QRectF& whole, const QPointF& poin
     const auto along = [](double share, Index cells, Index block) {
         return Index(std::floor(share * double(ceilDivide(cells, block))));
     };
-    const double down = (point.y() - whole.y()) / whole.height();
-    const double across = (point.x() - whole.x()) / whole.width();
+    // A pixel shows what lies under its middle.
+    const double down = (std::floor(point.y()) + 0.5 - whole.y()) / whole.height();
+    const double across = (std::floor(point.x()) + 0.5 - whole.x()) / whole.width();
     if (m_grid.rows == 0 || m_grid.columns == 0
         || !(down >= 0 && down < 1 && across >= 0 && across < 1))
         return std::nullopt;

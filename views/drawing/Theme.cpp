@@ -2,6 +2,8 @@
 
 #include <QApplication>
 #include <QLabel>
+#include <QPushButton>
+#include <QShortcut>
 
 namespace convscope {
 namespace {
@@ -93,6 +95,16 @@ QLabel* plainLabel(const char* styleName, const QString& text)
     label->setTextFormat(Qt::PlainText);
     label->setProperty("role", styleName);
     return label;
+}
+
+QPushButton* keyedButton(const char* name, const QString& text, const QKeySequence& key)
+{
+    auto* const button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setToolTip(key.toString(QKeySequence::NativeText));
+    QObject::connect(new QShortcut(key, button), &QShortcut::activated, button,
+                     &QPushButton::click);
+    return button;
 }
 
 } // namespace convscope

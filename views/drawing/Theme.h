@@ -6,7 +6,9 @@
 #include <string_view>
 
 class QApplication;
+class QKeySequence;
 class QLabel;
+class QPushButton;
 
 namespace convscope::theme {
 
@@ -37,5 +39,8 @@ QString qt(std::string_view utf8);
 
 /// A label that never reads its text as markup, since the text may come from a user's file.
 QLabel* plainLabel(const char* styleName, const QString& text = {});
+
+/// A button that `key` presses at once, while it shows.
+QPushButton* keyedButton(const char* name, const QString& text, const QKeySequence& key);
 
 } // namespace convscope

@@ -16,14 +16,14 @@ Banner::Banner()
     , m_ran(plainLabel("muted"))
     , m_detail(plainLabel(
           "text", tr("Open a case, a model or a trace, choose an example, or type a descriptor.")))
-    , m_firstWrong(new QPushButton)
+    , m_firstWrong(keyedButton("firstWrong", {}, Qt::Key_F))
 {
     setObjectName("banner");
     m_headline->setObjectName("verdict");
     m_detail->setObjectName("verdictDetail");
     m_detail->setWordWrap(true);
     m_ran->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_firstWrong->setObjectName("firstWrong");
+
     m_firstWrong->hide();
     auto* const grid = new QGridLayout;
     grid->setHorizontalSpacing(16);
@@ -55,8 +55,7 @@ void Banner::refresh()
     m_detail->setText(qt(detail));
     m_firstWrong->setText(run.program ? tr("Go to first wrong step")
                                       : tr("Go to first wrong output"));
-    m_firstWrong->setShortcut(Qt::Key_F);
-    m_firstWrong->setToolTip("F");
+
     m_firstWrong->setVisible(run.judgement.mismatches > 0);
 
     setProperty("state", run.isGood() ? "good" : "bad");

@@ -211,8 +211,8 @@ void InputView::showWeights()
                             },
                         .ruled = true});
     m_weights->setOutlines({used, now});
-    m_weightsLabel->setText(
-        tr("filter %1\nc %2–%3").arg(focus.filter).arg(first).arg(first + channels - 1));
+    const QString more = channels > 1 ? QString("–%1").arg(first + channels - 1) : QString();
+    m_weightsLabel->setText(tr("filter %1\nc %2").arg(focus.filter).arg(first) + more);
 }
 
 } // namespace convscope

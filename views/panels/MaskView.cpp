@@ -20,7 +20,7 @@ constexpr std::array<Look, 6> Looks{{
     {"real input", {theme::Right}},
     {"padding", PaddingCell},
     {"clamped, then masked", {0xff2b3a58, Mark::Hatched}},
-    {"discarded", {0xff5b4485, Mark::Crossed}},
+    {"discarded", DiscardedCell},
     {"unknown", {theme::Hatch}},
 }};
 

@@ -43,7 +43,7 @@ HeatCell originCell(const Origin& origin)
     case Role::Output:
         return ResultCell;
     case Role::Discard:
-        return {theme::Panel, Mark::Crossed};
+        return DiscardedCell;
     default:
         return PaddingCell; // a pointer to scratch, which stands in for the tensor
     }
@@ -208,6 +208,15 @@ void MemoryView::showLegend()
                                          seriesCell(first)));
     } else {
         bars = {{Ramp::Diverging, "−", "+"}};
+    }
+    const auto holdsPointers = [](const std::vector<MemoryCell>& cells) {
+        return !cells.empty() && cells[0].origin.kind == Origin::Pointer;
+    };
+    if (mode() != ByWriter && std::ranges::any_of(frame().memories, holdsPointers)) {
+        if (mode() != ByOrigin)
+            keys = {Legend::keyOf(tr("→ input"), InputCell),
+                    Legend::keyOf(tr("→ output"), ResultCell)};
+        keys.push_back(Legend::keyOf(tr("→ discard"), DiscardedCell));
     }
     if (mode() <= ByOrigin)
         keys.push_back(Legend::keyOf(tr("padding"), PaddingCell));

@@ -44,7 +44,9 @@ QPlainTextEdit* textPane(const QString& name)
     pane->setAccessibleName(name);
     pane->setReadOnly(true);
     pane->setUndoRedoEnabled(false);
-    pane->setFont(theme::fixedFont());
+    QFont font = theme::fixedFont();
+    font.setPixelSize(11);
+    pane->setFont(font);
     return pane;
 }
 
@@ -58,7 +60,7 @@ SourceView::SourceView()
 {
     new Highlighter(m_text->document());
     m_text->setLineWrapMode(QPlainTextEdit::NoWrap);
-    m_variables->setFixedHeight(84);
+    m_variables->setFixedHeight(66);
     m_lane->setObjectName("lane");
     m_lane->setKeyboardTracking(false);
     m_lane->hide();
@@ -79,7 +81,8 @@ void SourceView::refresh()
     if (!info) {
         m_source.clear();
         m_text->setExtraSelections({});
-        return m_text->setPlainText(noStepsMessage());
+        m_text->setPlaceholderText(noStepsMessage());
+        return m_text->clear();
     }
     if (info->source != m_source)
         showSource(info->source);

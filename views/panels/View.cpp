@@ -77,7 +77,7 @@ void View::requestEvent(const Event& event)
 
 QString noStepsMessage()
 {
-    return View::tr("This output was made elsewhere, so it has no steps.\nChoose a path to step "
+    return View::tr("This output was made elsewhere, so it has no steps. Choose a path to step "
                     "through the same problem.");
 }
 

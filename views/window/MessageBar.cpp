@@ -17,8 +17,7 @@ MessageBar::MessageBar()
     m_text->setMaximumHeight(160);
     m_text->setMinimumWidth(1);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* const dismiss = new QPushButton(tr("Dismiss"));
-    dismiss->setShortcut(Qt::Key_Escape);
+    auto* const dismiss = keyedButton("dismiss", tr("Dismiss"), Qt::Key_Escape);
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
     auto* const row = new QHBoxLayout(this);
     row->setContentsMargins(11, 5, 5, 5);

@@ -68,13 +68,11 @@ class Choice final : public QComboBox {
 Toolbar::Toolbar(Controller& controller)
     : m_controller(controller)
     , m_descriptor(new QLineEdit)
-    , m_save(new QPushButton(tr("Save trace…")))
+    , m_save(keyedButton("saveTrace", tr("Save trace…"), QKeySequence::Save))
 {
     auto* const row = new QHBoxLayout(this);
     row->setContentsMargins({});
-    auto* const open = new QPushButton(tr("Open…"));
-    open->setObjectName("open");
-    open->setShortcut(QKeySequence::Open);
+    auto* const open = keyedButton("open", tr("Open…"), QKeySequence::Open);
     row->addWidget(open);
     addExamples();
     m_descriptor->setObjectName("descriptor");
@@ -87,8 +85,7 @@ Toolbar::Toolbar(Controller& controller)
     m_path = addChoice(tr("Path"));
     m_device = addChoice(tr("Device"));
     row->addStretch(1);
-    m_save->setObjectName("saveTrace");
-    m_save->setShortcut(QKeySequence::Save);
+
     row->addWidget(m_save);
 
     m_data->addItems({tr("the case's own"), "cat.png", tr("a picture or .npy file…")});
@@ -120,6 +117,7 @@ Toolbar::Toolbar(Controller& controller)
     connect(&controller, &Controller::opened, this, [this](const FramePointer& frame) {
         m_runDevice = m_askedDevice;
         m_descriptor->setText(qt(descriptorOf(frame->problem())));
+        m_descriptor->setCursorPosition(0);
         m_descriptor->setToolTip(qt(problemSummary(frame->problem())));
         m_descriptor->clearFocus();
         showRun(*frame->run);

@@ -1,0 +1,169 @@
+// What a user waits for, on a small and a large layer. docs/performance.md has the figures.
+#include "debugger/Opening.h"
+#include "views/drawing/Theme.h"
+#include "views/window/MainWindow.h"
+
+#include <QApplication>
+#include <benchmark/benchmark.h>
+
+#include <random>
+
+namespace convscope {
+namespace {
+
+struct Layer {
+
+    const char* dense;
+    const char* depthwise;
+};
+
+/// Small, large, and deep, which has the longest units.
+constexpr auto Layers = std::to_array<Layer>({
+    {"mb1ic3ih56oc12kh3ph1", "g32mb1ic32ih28oc32kh3ph1"},
+    {"mb8ic64ih56oc64kh3ph1", "g144mb8ic144ih56oc144kh3ph1"},
+    {"mb1ic512ih7oc512kh3ph1", "g960mb1ic960ih7oc960kh5ph2"},
+});
+
+struct Subject {
+    std::string descriptor;
+    PathRequest path;
+    Devices& devices;
+
+    Case load() const { return loadCase({descriptor}); }
+    Session open() const
+    {
+        return Session(std::make_shared<const Run>(runPath(load(), path, devices)));
+    }
+};
+
+void countWork(benchmark::State& state, const Case& data)
+{
+    state.counters["FLOP/s"] = {2 * data.problem.multiplyAdds(),
+                                benchmark::Counter::kIsIterationInvariantRate};
+}
+
+void reference(benchmark::State& state, const Subject& subject)
+{
+    const Case data = subject.load();
+    while (state.KeepRunning())
+        benchmark::DoNotOptimize(computeReference(data));
+    countWork(state, data);
+}
+
+void verdict(benchmark::State& state, const Subject& subject)
+{
+    const Case data = subject.load();
+    const Tensor actual = computeReference(data).expected.rowMajor(DType::F32);
+    while (state.KeepRunning())
+        benchmark::DoNotOptimize(judge(data, actual));
+    countWork(state, data);
+}
+
+/// The kernel alone, as `check` reports it.
+void run(benchmark::State& state, const Subject& subject)
+{
+    const Case data = subject.load();
+    const std::unique_ptr<Program> program = findPath(subject.path.name).make(data, {});
+    while (state.KeepRunning())
+        state.SetIterationTime(execute(*program, subject.path, subject.devices).seconds);
+    countWork(state, data);
+}
+
+/// Moves that stay in the unit, and moves that go to a random output's.
+Move stepper()
+{
+    return [random = std::make_shared<std::mt19937_64>()](Session& session) {
+        const Position at = session.selection().position;
+        session.goTo({at.stage, at.unit, Index((*random)() % std::uint64_t(session.stepCount()))});
+    };
+}
+
+Move seeker()
+{
+    return [random = std::make_shared<std::mt19937_64>()](Session& session) {
+        session.selectOutput(
+            Index((*random)() % std::uint64_t(session.run().judgement.actual.size())));
+    };
+}
+
+template <Move (*Mover)()>
+void inCore(benchmark::State& state, const Subject& subject)
+{
+    Session session = subject.open();
+    session.frame();
+    const Move move = Mover();
+    while (state.KeepRunning()) {
+        move(session);
+        benchmark::DoNotOptimize(session.frame());
+    }
+}
+
+/// From the request to the last view repainted.
+template <Move (*Mover)()>
+void inWindow(benchmark::State& state, const Subject& subject)
+{
+    MainWindow window(subject.devices);
+    const auto settle = [&window] {
+        while (!window.controller().isIdle())
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QApplication::processEvents();
+    };
+    window.start({subject.descriptor}, subject.path);
+    window.show();
+    settle();
+    const Move move = Mover();
+    while (state.KeepRunning()) {
+        window.controller().move(move);
+        settle();
+    }
+}
+
+void registerAll(Devices& devices)
+{
+    using Function = void (*)(benchmark::State&, const Subject&);
+    const auto add = [](const std::string& name, Function function, const Subject& subject) {
+        auto* const added = benchmark::RegisterBenchmark((name + '/' + subject.descriptor).c_str(),
+                                                         function, subject);
+        added->Unit(benchmark::kMillisecond);
+        return function == run ? added->UseManualTime() : added->UseRealTime();
+    };
+    for (const Layer& layer : Layers) {
+        for (const char* descriptor : {layer.dense, layer.depthwise}) {
+            add("reference", reference, {descriptor, {}, devices});
+            add("verdict", verdict, {descriptor, {}, devices});
+        }
+        for (const Path& path : builtInPaths()) {
+            const std::string name(path.name);
+            const Subject subject{
+                name == "depthwise" ? layer.depthwise : layer.dense, {name}, devices};
+            add("run/" + name, run, subject);
+            if (path.isFaulty())
+                continue;
+            if (path.isGpu)
+                add("run/" + name + "-interpreted", run,
+                    {subject.descriptor, {.name = name, .interpret = true}, devices});
+            add("step/" + name, inCore<stepper>, subject);
+            add("seek/" + name, inCore<seeker>, subject);
+            add("window-step/" + name, inWindow<stepper>, subject);
+            add("window-seek/" + name, inWindow<seeker>, subject);
+        }
+    }
+}
+
+} // namespace
+} // namespace convscope
+
+int main(int argc, char** argv)
+{
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv))
+        return 2;
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    QApplication application(argc, argv);
+    convscope::theme::apply(application);
+    convscope::Devices devices;
+    benchmark::AddCustomContext("device", devices.list().empty() ? "none" : devices.list()[0].name);
+    convscope::registerAll(devices);
+    benchmark::RunSpecifiedBenchmarks();
+}

@@ -1,0 +1,163 @@
+#include "debugger/Session.h"
+
+#include "debugger/Report.h"
+#include "support/Cases.h"
+#include "support/Catch.h"
+#include "support/Gpu.h"
+
+namespace convscope {
+namespace {
+
+Session sessionOn(const Case& data, const char* path)
+{
+    return Session(std::make_shared<const Run>(runPath(data, {path}, validatedDevices())));
+}
+
+std::string maskText(const Frame& frame)
+{
+    std::string text;
+    for (Index tap = 0; tap < frame.mask->taps; ++tap) {
+        for (Index column = 0; column < std::ssize(frame.mask->outputs); ++column)
+            text += "s#0cd?"[size_t(frame.mask->at(column, 0, tap).use)];
+        text += ' ';
+    }
+    return text;
+}
+
+} // namespace
+
+TEST_CASE("gallery/row-tile fails as published", "[debugger]")
+{
+    Case tiny = caseOf("mb1ic1ih2iw1oc1kh1kw1", {}, Fill::Ones, true);
+    tiny.input = Tensor::fromValues(DType::F32, {1, 1, 2, 1}, std::vector<double>{3, 5});
+    tiny.weights.set(0, 2);
+    CHECK(valuesOf(sessionOn(tiny, "gallery/row-tile").run().judgement.actual)
+          == std::vector<double>{7, 1});
+    CHECK(valuesOf(sessionOn(tiny, "lds").run().judgement.actual) == std::vector<double>{7, 11});
+
+    const auto wrong = [](const char* descriptor) {
+        return sessionOn(caseOf(descriptor), "gallery/row-tile").run().judgement.mismatches;
+    };
+    CHECK(wrong("mb1ic1ih2iw16oc1kh1kw1") == 16);
+    CHECK(wrong("mb1ic1ih2iw48oc1kh1kw1") == 16);
+    CHECK(wrong("mb1ic1ih32iw33oc1kh1kw1") == 496);
+    CHECK(wrong("mb1ic2ih64oc3kh3ph1") == 0);
+}
+
+TEST_CASE("the terms of a wrong output account for its value", "[debugger]")
+{
+    const Case data = caseOf("mb1ic3ih40oc12kh3ph1", {}, Fill::Integers);
+    Session session = sessionOn(data, "gallery/row-tile");
+    session.selectOutput(elementAt({0, 2, 21, 0}, data.problem.outputShape()));
+    const Frame frame = session.frame();
+    CHECK(frame.unit->name == "workgroup (26, 0, 0)");
+    CHECK(frame.step.kind == StepKind::Store);
+    CHECK(termsSummary(frame) == "18 missing and 9 extra.");
+    CHECK(frame.wording->should(frame.terms->rows[3]) == "padding");
+    CHECK(frame.wording->did(frame.terms->rows[3]) == "x[0,0,20,39]");
+    CHECK(frame.wording->should(frame.terms->rows[4]) == "x[0,0,21,0]");
+    CHECK(frame.wording->did(frame.terms->rows[4]) == "padding");
+
+    double sum = 0;
+    for (const TermRow& row : frame.terms->rows) {
+        if (row.input->is(Role::Input))
+            sum += data.input.at(row.input->element) * data.weights.at(row.factor.element);
+    }
+    CHECK(sum == session.run().judgement.actual.at(frame.selection.element));
+
+    const TermRow& extra = frame.terms->rows[3];
+    session.selectEvent(extra.loaded());
+    const Frame load = session.frame();
+    const auto access = std::ranges::find(load.step.accesses, load.selection.lane, &Access::lane);
+    CHECK(load.step.kind == StepKind::Load);
+    CHECK(access->address == extra.input->element);
+    CHECK(load.inputFocus == extra.input->element);
+
+    session.selectEvent(extra.input->staged);
+    const MemoryCell cell =
+        session.frame()
+            .memories[size_t(extra.input->stagedBuffer)][size_t(extra.input->stagedAddress)];
+    CHECK(cell.value == data.input.at(extra.input->element));
+    CHECK(cell.origin.element == extra.input->element);
+}
+
+TEST_CASE("each path's way of padding shows in the mask", "[debugger]")
+{
+    const Case row = caseOf("mb1ic1iw3oc1kw3pw1");
+    const auto spare = [](size_t count) { return std::string(count, 'd') + ' '; };
+    CHECK(maskText(sessionOn(row, "lds").frame())
+          == "c##" + spare(29) + "###" + spare(29) + "##c" + spare(29));
+    CHECK(maskText(sessionOn(caseOf("mb1ic1iw1oc1kw3pw1"), "direct").frame()) == "s # s ");
+    const std::string corner =
+        maskText(sessionOn(caseOf("mb1ic1ih2oc1kh3ph1"), "depthwise").frame());
+    CHECK(corner.starts_with("000#" + spare(12) + "00##" + spare(12)));
+}
+
+TEST_CASE("lds has the published barriers and bank conflicts", "[debugger]")
+{
+    Session session = sessionOn(caseOf("mb1ic17ih2iw32oc32kh2kw1"), "lds");
+    const Frame first = session.frame();
+    CHECK(first.unit->outline.barriers.size() == 2 * 4 + 1);
+    std::map<std::string, int> degrees;
+    do {
+        const Frame frame = session.frame();
+        int& degree = degrees[std::string(frame.step.phase)];
+        degree = std::max(degree, frame.banks ? std::ranges::max(*frame.banks) : 0);
+    } while (session.stepBy(1));
+    CHECK(degrees
+          == std::map<std::string, int>{
+              {"", 0}, {"seed", 0}, {"stage", 1}, {"multiply", 1}, {"spill", 1}, {"store", 2}});
+}
+
+TEST_CASE("stepping crosses units, stops at the ends, and fills in the output", "[debugger]")
+{
+    Session session = sessionOn(caseOf("mb1ic1ih2iw32oc1kh1kw1"), "lds");
+    CHECK_FALSE(session.stepBy(-1));
+    CHECK_FALSE(session.frame().isWritten(0, 0));
+    REQUIRE(session.toBarrier(1));
+    CHECK(session.frame().step.kind == StepKind::Barrier);
+
+    session.goTo({0, 0, INT64_MAX});
+    const Selection end = session.selection();
+    CHECK(session.frame().isWritten(31, 0));
+    CHECK_FALSE(session.frame().isWritten(32, 1));
+    REQUIRE(session.stepBy(1));
+    CHECK(session.selection().position == Position{0, 1, 0});
+    CHECK(session.selection().element == 32);
+    REQUIRE(session.stepBy(-1));
+    CHECK(session.selection().position == end.position);
+
+    session.goTo({9, 9, INT64_MAX});
+    CHECK_FALSE(session.stepBy(1));
+    CHECK_FALSE(session.toUnit(1));
+    CHECK_FALSE(session.toBarrier(1));
+}
+
+TEST_CASE("a step shows its source line and any lane's variables", "[debugger]")
+{
+    const auto variable = [](const Frame& frame, std::string_view name) {
+        return std::ranges::find(frame.variables, name, &Variable::name)->values.at(0);
+    };
+    const auto line = [](const Frame& frame) {
+        std::istringstream lines(frame.run->program->info().source);
+        std::string text;
+        for (int i = 0; i < frame.step.line; ++i)
+            std::getline(lines, text);
+        return text;
+    };
+    const Case data = caseOf("mb1ic1ih8oc1kh3ph1");
+    for (const char* path : {"direct", "depthwise", "lds"}) {
+        Session session = sessionOn(data, path);
+        session.selectOutput(4 * 8);
+        CHECK(variable(session.frame(), "oy") == 4);
+        session.selectEvent(session.frame().terms->rows[4].multiplied);
+        CHECK_THAT(line(session.frame()), mentions("multiplyAdd(") || mentions("fma("));
+    }
+    Session session = sessionOn(data, "lds");
+    session.toBarrier(1);
+    session.selectLane(43);
+    CHECK(variable(session.frame(), "thread") == 43);
+    CHECK(variable(session.frame(), "ox") == 3);
+}
+
+} // namespace convscope

@@ -1,0 +1,39 @@
+#define CATCH_CONFIG_RUNNER
+#include "support/Catch.h"
+#include "support/Gpu.h"
+#include "views/drawing/Theme.h"
+
+#include <QApplication>
+
+#include <iostream>
+
+namespace {
+
+std::atomic<int> validationMessages = 0;
+std::optional<convscope::Devices> devices;
+
+} // namespace
+
+convscope::Devices& convscope::validatedDevices()
+{
+    REQUIRE_FALSE(devices->list().empty());
+    return *devices;
+}
+
+int main(int argc, char** argv)
+{
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    int programOnly = 1;
+    QApplication application(programOnly, argv);
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    convscope::theme::apply(application);
+
+    devices.emplace([](std::string_view message) {
+        std::cerr << "Vulkan validation: " << message << '\n';
+        ++validationMessages;
+    });
+    const int failures = Catch::Session().run(argc, argv);
+    devices.reset(); // the layer reports leaks only now
+    return failures > 0 || validationMessages > 0 ? 1 : 0;
+}
