@@ -19,6 +19,5 @@ endfunction()
 
 # Loops over rows and lanes are left to the compiler to vectorise, which GCC does only at -O3.
 function(convscope_vectorise name)
-    target_compile_options(convscope_${name} PRIVATE $<$<CONFIG:Release>:-ftree-vectorize>
-        $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-fvect-cost-model=dynamic>)
+    target_compile_options(convscope_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
 endfunction()

@@ -9,40 +9,41 @@
 namespace convscope {
 namespace {
 
-using enum FieldKind;
-
 constexpr auto Fields = std::to_array<CaseField>({
-    {"op", Text, "conv, conv_transpose, local, conv_backward_data or conv_backward_weights"},
+    {"op", FieldKind::Text,
+     "conv, conv_transpose, local, conv_backward_data or conv_backward_weights"},
     {"input", FieldKind::Tensor, "a .npy file or a picture"},
     {"weights", FieldKind::Tensor, "a .npy file"},
     {"bias", FieldKind::Tensor, "a .npy file"},
     {"actual", FieldKind::Tensor, "a .npy file with the output to check"},
-    {"strides", Numbers, "one for each axis, or one for all"},
-    {"pads", Numbers, "every axis's start, then every axis's end; or one for all"},
-    {"dilations", Numbers, "one for each axis, or one for all; 1 is dense"},
-    {"group", Numbers, "the number of groups"},
-    {"auto_pad", Text, "NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
-    {"kernel_shape", Numbers, "checked against the weights"},
-    {"input_shape", Numbers, "N,C,H,W of a generated input or a picture"},
-    {"output_shape", Numbers, "the output's spatial sizes"},
-    {"output_padding", Numbers, "for conv_transpose: extra outputs at the end of each axis"},
-    {"layout", Text, "of the input and the output, as NCHW, NHWC or NCHW4c"},
-    {"weights_layout", Text, "as OIHW, HWIO or OIHW4i4o"},
-    {"output_layout", Text, "where it is not the input's"},
-    {"mode", Text, "correlation or convolution"},
-    {"activation", Text, "none, relu or relu6"},
-    {"dtype", Text, "of generated tensors: f64, f32, f16, bf16, int16, int8, uint8, int4, uint4"},
-    {"output_dtype", Text, "where it is not the actual output's, or the usual one"},
-    {"accumulator", Text, "the type of the running sum, where it is not f32 or int32"},
-    {"precision", Text, "tf32, f16 or bf16: operands rounded to it also match"},
-    {"input_zero_point", Numbers, "for integers"},
-    {"weights_zero_point", Numbers, "one, or one for each filter"},
-    {"input_scale", Numbers, "to requantise to 8 bits"},
-    {"weights_scale", Numbers, "one, or one for each filter"},
-    {"output_scale", Numbers, "to requantise to 8 bits"},
-    {"output_zero_point", Numbers, "to requantise to 8 bits"},
-    {"requantize", Text, "single or double rounding"},
-    {"filter_names", Texts, "a label for each output channel"},
+    {"strides", FieldKind::Numbers, "one for each axis, or one for all"},
+    {"pads", FieldKind::Numbers, "every axis's start, then every axis's end; or one for all"},
+    {"dilations", FieldKind::Numbers, "one for each axis, or one for all; 1 is dense"},
+    {"group", FieldKind::Numbers, "the number of groups"},
+    {"auto_pad", FieldKind::Text, "NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
+    {"kernel_shape", FieldKind::Numbers, "checked against the weights"},
+    {"input_shape", FieldKind::Numbers, "N,C,H,W of a generated input or a picture"},
+    {"output_shape", FieldKind::Numbers, "the output's spatial sizes"},
+    {"output_padding", FieldKind::Numbers,
+     "for conv_transpose: extra outputs at the end of each axis"},
+    {"layout", FieldKind::Text, "of the input and the output, as NCHW, NHWC or NCHW4c"},
+    {"weights_layout", FieldKind::Text, "as OIHW, HWIO or OIHW4i4o"},
+    {"output_layout", FieldKind::Text, "where it is not the input's"},
+    {"mode", FieldKind::Text, "correlation or convolution"},
+    {"activation", FieldKind::Text, "none, relu or relu6"},
+    {"dtype", FieldKind::Text,
+     "of generated tensors: f64, f32, f16, bf16, int16, int8, uint8, int4, uint4"},
+    {"output_dtype", FieldKind::Text, "where it is not the actual output's, or the usual one"},
+    {"accumulator", FieldKind::Text, "the type of the running sum, where it is not f32 or int32"},
+    {"precision", FieldKind::Text, "tf32, f16 or bf16: operands rounded to it also match"},
+    {"input_zero_point", FieldKind::Numbers, "for integers"},
+    {"weights_zero_point", FieldKind::Numbers, "one, or one for each filter"},
+    {"input_scale", FieldKind::Numbers, "to requantise to 8 bits"},
+    {"weights_scale", FieldKind::Numbers, "one, or one for each filter"},
+    {"output_scale", FieldKind::Numbers, "to requantise to 8 bits"},
+    {"output_zero_point", FieldKind::Numbers, "to requantise to 8 bits"},
+    {"requantize", FieldKind::Text, "single or double rounding"},
+    {"filter_names", FieldKind::Texts, "a label for each output channel"},
 });
 
 /// Appends nested lists' numbers to `values`, and their sizes to `shape`.
@@ -82,7 +83,7 @@ void readFromFile(TensorDraft& draft, const std::string& name, const Json& objec
         draft.stored = packedTensor(bytes, *draft.type, layout(), dense);
         return;
     }
-    const convscope::Tensor array = parseNpy(bytes, draft.type);
+    const Tensor array = parseNpy(bytes, draft.type);
     if (draft.shape.empty())
         draft.shape = array.shape();
     if (dense ? elementCount(draft.shape) != array.size() : layout().span() > array.size()) {
@@ -120,7 +121,7 @@ TensorDraft readTensor(const Json& given, const FileReader& readFile)
 
 Json operandJson(const Case& data, Role role)
 {
-    const convscope::Tensor& tensor = data.operand(role);
+    const Tensor& tensor = data.operand(role);
     const auto generated = data.generated.find(role);
     if (generated == data.generated.end()) {
         return Json::object({{"file", fmt::format("{}.npy", nameIn(TensorRoleNames, role))},

@@ -73,7 +73,7 @@ TEST_CASE("NaNs and infinities must agree with the reference", "[analysis]")
 TEST_CASE("padding times an infinite weight may be skipped or multiplied", "[analysis]")
 {
     Case data = caseOf("mb1ic1iw2oc1kw2", {{"pads", "1,0"}}, Fill::Ones);
-    data.weights = Tensor::fromValues(DType::F32, {1, 1, 2}, std::vector<double>{INFINITY, 3});
+    data.weights = Tensor::fromValues(DType::F32, {1, 1, 2}, Values{INFINITY, 3});
     CHECK(matches(data, {3, INFINITY}));
     CHECK(matches(data, {NAN, INFINITY}));
     CHECK_FALSE(matches(data, {4, INFINITY}));

@@ -53,8 +53,7 @@ TEST_CASE("depthwise matches the reference, fast and traced to the bit, on every
 TEST_CASE("direct adds with channels outermost, in the declared accumulator", "[cpu]")
 {
     Case data = caseOf("mb1ic2iw2oc1kw2", {}, Fill::Ones);
-    data.weights =
-        Tensor::fromValues(DType::F32, {1, 2, 2}, std::vector<double>{0x1p24, 1, -0x1p24, 1});
+    data.weights = Tensor::fromValues(DType::F32, {1, 2, 2}, Values{0x1p24, 1, -0x1p24, 1});
     CHECK(makeDirect(data, {})->run().output.at(0) == 1);
 
     const Case ones =

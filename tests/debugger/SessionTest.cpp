@@ -29,11 +29,10 @@ std::string maskText(const Frame& frame)
 TEST_CASE("gallery/row-tile fails as published", "[debugger]")
 {
     Case tiny = caseOf("mb1ic1ih2iw1oc1kh1kw1", {}, Fill::Ones, true);
-    tiny.input = Tensor::fromValues(DType::F32, {1, 1, 2, 1}, std::vector<double>{3, 5});
+    tiny.input = Tensor::fromValues(DType::F32, {1, 1, 2, 1}, Values{3, 5});
     tiny.weights.set(0, 2);
-    CHECK(valuesOf(sessionOn(tiny, "gallery/row-tile").run().judgement.actual)
-          == std::vector<double>{7, 1});
-    CHECK(valuesOf(sessionOn(tiny, "lds").run().judgement.actual) == std::vector<double>{7, 11});
+    CHECK(valuesOf(sessionOn(tiny, "gallery/row-tile").run().judgement.actual) == Values{7, 1});
+    CHECK(valuesOf(sessionOn(tiny, "lds").run().judgement.actual) == Values{7, 11});
 
     const auto wrong = [](const char* descriptor) {
         return sessionOn(caseOf(descriptor), "gallery/row-tile").run().judgement.mismatches;

@@ -8,8 +8,6 @@
 namespace convscope {
 namespace {
 
-using Values = std::vector<double>;
-
 /// A folder with x.npy (2x6x5x4), w.npy (4x6x3x3) and y.npy (2x4x3x2).
 struct Files {
     Files()

@@ -32,7 +32,7 @@ TEST_CASE("every type survives saving and loading", "[io]")
 
 TEST_CASE("byte order, Fortran order, int64 and later versions are read", "[io]")
 {
-    using Values = std::vector<double>;
+
     CHECK(valuesOf(parseNpy(npy("{'descr': '>i2', 'fortran_order': False, 'shape': (2,), }\n",
                                 "\x01\x02\xff\xfe")))
           == Values{258, -2});

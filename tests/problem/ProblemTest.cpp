@@ -77,12 +77,12 @@ TEST_CASE("generated values follow the documented rule", "[problem]")
 {
     // Worked out apart from the product, from the rule in docs/cases.md.
     CHECK(valuesOf(caseOf("mb1ic1iw6oc1kw1", {}, Fill::Integers).input)
-          == std::vector<double>{-1, 3, -3, 2, -2, 2});
+          == Values{-1, 3, -3, 2, -2, 2});
     CHECK(caseOf("mb1ic1iw6oc1kw1", {{"dtype", "f64"}}).input.at(0) == -0.2636209686966611);
 
     const Case impulse = caseOf("mb1ic1ih3oc1kh3", {}, Fill::Impulse, true);
-    CHECK(valuesOf(impulse.input) == std::vector<double>{0, 0, 0, 0, 1, 0, 0, 0, 0});
-    CHECK(valuesOf(impulse.weights) == std::vector<double>{1, 2, 3, 4, 5, 6, 7, 8, 9});
+    CHECK(valuesOf(impulse.input) == Values{0, 0, 0, 0, 1, 0, 0, 0, 0});
+    CHECK(valuesOf(impulse.weights) == Values{1, 2, 3, 4, 5, 6, 7, 8, 9});
     CHECK(impulse.bias->at(0) == 0);
 }
 

@@ -29,7 +29,8 @@ Shader shaderOf(const std::string& globals, const std::string& body, const Case&
                                + " void main() { int t = int(gl_LocalInvocationIndex), i = 40 * "
                                  "int(gl_WorkGroupID.x) + t; float v = x[i], r = 0;\n"
                                + body + "\ny[i] = r; }";
-    return buildShader(LaunchFile, data.problem, {}, [&](const std::string&) { return source; });
+    return buildShader(LaunchFile, data.problem, {},
+                       [&](const std::string&) { return std::string(source); });
 }
 
 /// In SSA form with phis, as other compilers leave a module.

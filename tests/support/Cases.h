@@ -7,6 +7,7 @@
 
 namespace convscope {
 
+using Values = std::vector<double>;
 using Flags = std::map<std::string, std::string>;
 
 Case caseOf(const std::string& descriptor, const Flags& flags = {}, Fill fill = Fill::Random,

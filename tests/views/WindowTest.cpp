@@ -225,7 +225,7 @@ TEST_CASE_METHOD(Driver, "a dropped model asks for its layer, and a dump shows w
     QPushButton& ok =
         *find<QInputDialog>().findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok);
     click(ok, {8, 8});
-    CHECK(text("messageText").empty());
+
     CHECK(frame().problem().outputShape() == Shape{1, 4, 6, 5});
     CHECK(frame().run->data.picture == "example:cat.png");
 

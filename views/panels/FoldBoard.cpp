@@ -7,10 +7,10 @@
 namespace convscope {
 namespace {
 
-constexpr int CaptionHeight = 15;
+constexpr int FoldCaption = 15;
 constexpr int Border = 4;
-constexpr int Gap = 12;
-constexpr int LargestCell = 26;
+constexpr int FoldGap = 12;
+constexpr int LargestFoldCell = 26;
 
 } // namespace
 
@@ -66,9 +66,9 @@ std::vector<QRect> FoldBoard::shelved(const QSize& cell) const
         const int length = std::max(size.width(), item.caption->sizeHint().width());
         if (next.x() > 0 && next.x() + length > width())
             next = {0, next.y() + std::exchange(shelfHeight, 0) + Border};
-        places.emplace_back(next + QPoint(0, CaptionHeight), size);
-        shelfHeight = std::max(shelfHeight, CaptionHeight + size.height());
-        next.rx() += length + Gap;
+        places.emplace_back(next + QPoint(0, FoldCaption), size);
+        shelfHeight = std::max(shelfHeight, FoldCaption + size.height());
+        next.rx() += length + FoldGap;
     }
     return places;
 }
@@ -76,7 +76,7 @@ std::vector<QRect> FoldBoard::shelved(const QSize& cell) const
 void FoldBoard::arrange()
 {
     const auto fits = [this](const QRect& place) { return rect().contains(place); };
-    QSize cell(LargestCell, LargestCell);
+    QSize cell(LargestFoldCell, LargestFoldCell);
     while (cell.width() > 1 && !std::ranges::all_of(shelved(cell), fits))
         cell -= QSize(1, 1);
     // Then cells grow into whichever direction has room, by up to half.
@@ -87,8 +87,8 @@ void FoldBoard::arrange()
     const std::vector<QRect> places = shelved(cell);
     for (size_t i = 0; i < places.size(); ++i) {
         QLabel& caption = *m_items[i].caption;
-        caption.setGeometry(places[i].x() + Border / 2, places[i].y() - CaptionHeight,
-                            caption.sizeHint().width(), CaptionHeight);
+        caption.setGeometry(places[i].x() + Border / 2, places[i].y() - FoldCaption,
+                            caption.sizeHint().width(), FoldCaption);
         m_items[i].heatmap->setGeometry(places[i] & rect());
     }
     m_message->setGeometry(rect());

@@ -262,8 +262,9 @@ void Toolbar::askForNode(const CaseRequest& request, const std::vector<ConvNode>
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Open a layer"));
     dialog->setLabelText(tr("The model has %1 convolutions. Which one?").arg(nodes.size()));
-    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
     dialog->setComboBoxItems(items);
+    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog->setTextValue(items.front());
     dialog->resize(560, 400);
     connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& item) {
         CaseRequest chosen = request;

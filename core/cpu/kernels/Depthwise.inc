@@ -78,8 +78,10 @@ void depthwise(Ops& ops, const DepthwiseJob& job, Index firstChannel, Index coun
         const TilePlace tile = job.place<Tile>(index);
         const auto where = ops.scope("", {{"n", tile.n}, {"oy", tile.y}, {"ox", tile.x}});
         const StridedCells image = job.cells(tile, firstChannel);
-        const auto pads = ops.scope("", {{"padTop", tile.top}, {"padLeft", tile.left},
-                                         {"padBottom", tile.bottom}, {"padRight", tile.right},
+        const auto pads = ops.scope("", {{"padTop", tile.top},
+                                         {"padLeft", tile.left},
+                                         {"padBottom", tile.bottom},
+                                         {"padRight", tile.right},
                                          {"spareRows", tile.spareRows},
                                          {"spareColumns", tile.spareColumns}});
         if (tile.isInterior()) {
@@ -90,16 +92,16 @@ void depthwise(Ops& ops, const DepthwiseJob& job, Index firstChannel, Index coun
             const auto pointing = ops.scope("point");
             for (Index i = 0; i < Tile::In; ++i) {
                 for (Index j = 0; j < Tile::In; ++j) {
-                    const bool real = i >= tile.top && i < Tile::In - tile.bottom
-                        && j >= tile.left && j < Tile::In - tile.right;
+                    const bool real = i >= tile.top && i < Tile::In - tile.bottom && j >= tile.left
+                                      && j < Tile::In - tile.right;
                     const float* cell = real ? image.input(i, j) : scratch.padRow;
                     ops.point(scratch.inputs + i * Tile::In + j, cell);
                 }
             }
             for (Index i = 0; i < Tile::Out; ++i) {
                 for (Index j = 0; j < Tile::Out; ++j) {
-                    const bool real
-                        = i < Tile::Out - tile.spareRows && j < Tile::Out - tile.spareColumns;
+                    const bool real =
+                        i < Tile::Out - tile.spareRows && j < Tile::Out - tile.spareColumns;
                     float* cell = real ? image.output(i, j) : scratch.discardRow;
                     ops.point(scratch.outputs + i * Tile::Out + j, cell);
                 }
