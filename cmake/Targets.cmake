@@ -17,7 +17,7 @@ function(convscope_library name)
     target_link_libraries(convscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-# Loops over rows and lanes are left to the compiler to vectorise, which GCC does only at -O3.
+# Loops over rows and lanes are left to the compiler to vectorise, which GCC barely does at -O2.
 function(convscope_vectorise name)
-    target_compile_options(convscope_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+    target_compile_options(convscope_${name} PRIVATE -ftree-vectorize -fno-trapping-math)
 endfunction()

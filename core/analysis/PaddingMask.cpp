@@ -14,23 +14,55 @@ TapUse useOf(const TermRow& row)
     return row.input->element >= 0 ? TapUse::Clamped : TapUse::Padded;
 }
 
-} // namespace
-
-std::vector<Tag> discardedResults(const Origins& origins)
+/// The weight in the last product of a sum that has one. A spare filter's sum has none.
+std::optional<Index> lastWeight(const Origins& origins, Tag tag)
 {
     const Lineage& lineage = origins.lineage();
+    const auto weightIn = [&](Tag factor) -> std::optional<Index> {
+        while (lineage[factor].kind == NodeKind::Copy)
+            factor = lineage[factor].first;
+        const Node& node = lineage[factor];
+        if (node.kind != NodeKind::Element
+            || origins.outline().buffers[node.buffer].role != Role::Weights)
+            return std::nullopt;
+        return origins.of(factor).element;
+    };
+    while (lineage[tag].hasFirst()) {
+        const Node& node = lineage[tag];
+        const bool adds = node.kind == NodeKind::Sum;
+        const bool secondIsProduct = adds && lineage[node.second].kind == NodeKind::Product;
+        if (const Node& product = secondIsProduct ? lineage[node.second] : node;
+            product.kind == NodeKind::Product) {
+            if (const std::optional<Index> weight = weightIn(product.second))
+                return weight;
+            if (const std::optional<Index> weight = weightIn(product.first))
+                return weight;
+        }
+        tag = adds && !secondIsProduct ? std::max(node.first, node.second) : node.first;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::vector<DiscardedResult> discardedResults(const Origins& origins)
+{
+    const Lineage& lineage = origins.lineage();
+    const WeightIndex weights(origins.problem());
     const Tag end = lineage.cursor().next;
     std::vector<std::uint8_t> used(end);
     for (const OutputWrite& write : origins.outline().writes)
         used[write.stored.tag] = 1;
-    std::vector<Tag> discarded;
+    std::vector<DiscardedResult> discarded;
     for (Tag tag = end - 1; tag > UnwrittenTag; --tag) {
         const Node& node = lineage[tag];
         // A comparison is consumed by a select, which the lineage does not record.
         if (!node.hasFirst() || (node.kind == NodeKind::Opaque && used[tag] == 0))
             continue;
-        if (used[tag] == 0 && origins.of(tag).kind == Origin::Computed)
-            discarded.push_back(tag);
+        if (used[tag] == 0 && origins.of(tag).kind == Origin::Computed) {
+            if (const Index weight = lastWeight(origins, tag).value_or(-1); weight >= 0)
+                discarded.push_back({tag, weights.place(weight).filter});
+        }
         used[node.first] = 1;
         if (node.hasSecond())
             used[node.second] = 1;
@@ -39,7 +71,8 @@ std::vector<Tag> discardedResults(const Origins& origins)
     return discarded;
 }
 
-PaddingMask paddingMaskOf(const Origins& origins, Index filter, std::span<const Tag> discarded)
+PaddingMask paddingMaskOf(const Origins& origins, Index filter,
+                          std::span<const DiscardedResult> discarded)
 {
     const Problem& problem = origins.problem();
     PaddingMask mask{.filter = filter, .taps = volume(problem.kernelExtents())};
@@ -66,12 +99,12 @@ PaddingMask paddingMaskOf(const Origins& origins, Index filter, std::span<const 
         return term.weight.is(Role::Weights) && term.weight.element >= 0
                && weights.place(term.weight.element).filter == filter;
     };
-    for (const Tag result : discarded) {
-        if (std::ranges::none_of(recipeOf(origins, result, 1).terms, isOurs))
+    for (const DiscardedResult& result : discarded) {
+        if (result.filter != filter)
             continue;
         mask.outputs.push_back(-1);
         std::vector<MaskCell>& column = mask.cells.emplace_back(cellCount);
-        for (const TracedTerm& term : recipeOf(origins, result).terms) {
+        for (const TracedTerm& term : recipeOf(origins, result.value).terms) {
             if (!isOurs(term))
                 continue;
             const WeightPlace place = weights.place(term.weight.element);

@@ -35,9 +35,15 @@ struct PaddingMask {
     }
 };
 
-/// The sums that the unit computes and then neither uses nor stores to the output.
-std::vector<Tag> discardedResults(const Origins& origins);
+struct DiscardedResult {
+    Tag value;
+    Index filter;
+};
 
-PaddingMask paddingMaskOf(const Origins& origins, Index filter, std::span<const Tag> discarded);
+/// The sums that the unit computes and then neither uses nor stores to the output.
+std::vector<DiscardedResult> discardedResults(const Origins& origins);
+
+PaddingMask paddingMaskOf(const Origins& origins, Index filter,
+                          std::span<const DiscardedResult> discarded);
 
 } // namespace convscope

@@ -1,6 +1,6 @@
 #include "analysis/Terms.h"
 
-#include <unordered_map>
+#include <utility>
 
 namespace convscope {
 namespace {
@@ -13,11 +13,11 @@ public:
     {
     }
 
-    Recipe read(size_t mostTerms)
+    Recipe read()
     {
         // A value that is added to itself again and again has more paths than nodes.
         size_t budget = 2 * size_t(m_origins.lineage().cursor().next);
-        for (; !m_pending.empty() && m_recipe.terms.size() < mostTerms && budget > 0; --budget) {
+        for (; !m_pending.empty() && budget > 0; --budget) {
             const Tag tag = m_pending.back();
             m_pending.pop_back();
             visit(tag);
@@ -89,35 +89,34 @@ TermStatus statusOf(const TermRow& row)
     return same ? TermStatus::Right : TermStatus::Replaced;
 }
 
-void placeTerms(std::vector<TermRow>& rows, std::vector<TracedTerm> terms)
+void placeTerms(std::vector<TermRow>& rows, std::span<const TracedTerm> terms,
+                const Problem& problem)
 {
-    std::unordered_map<Index, size_t> rowOfWeight;
-    for (size_t i = 0; i < rows.size() && !rows[i].isAddend; ++i)
-        rowOfWeight[rows[i].factor.element] = i;
-    const auto rowFor = [&](const TracedTerm& term) -> TermRow* {
-        const auto found = rowOfWeight.find(term.weight.element);
-        return term.weight.is(Role::Weights) && found != rowOfWeight.end() ? &rows[found->second]
-                                                                           : nullptr;
+    // The required rows are in the order of their weights' places.
+    const WeightIndex index(problem);
+    const Index taps = volume(problem.kernelExtents());
+    const auto rowFor = [&](const Origin& weight) -> TermRow* {
+        if (!weight.is(Role::Weights) || weight.element < 0)
+            return nullptr;
+        const WeightPlace place = index.place(weight.element);
+        TermRow& row = rows[size_t(place.channel * taps + place.tap)];
+        return row.factor.element == weight.element ? &row : nullptr;
     };
-
     // If a weight is used more than once, its row goes to the right use, or else to a real one.
-    const auto isRight = [&](const TracedTerm& term) {
-        const TermRow* const row = rowFor(term);
-        return row && term.input.is(Role::Input) && term.input.element == row->required;
+    const auto claim = [](const TermRow& row, const Origin& input) {
+        return input.is(Role::Input) && input.element == row.required ? 2
+               : input.kind != Origin::Padding                        ? 1
+                                                                      : 0;
     };
-    const auto others = std::ranges::stable_partition(terms, isRight);
-    std::ranges::stable_partition(
-        others, [](const TracedTerm& term) { return term.input.kind != Origin::Padding; });
     for (const TracedTerm& term : terms) {
-        TermRow* row = rowFor(term);
-        if (!row || row->input) {
-            if (term.input.kind == Origin::Padding)
-                continue;
-            row = &rows.emplace_back();
+        TermRow spare{.factor = term.weight, .input = term.input, .multiplied = term.multiplied};
+        TermRow* const row = rowFor(term.weight);
+        if (row && (!row->input || claim(*row, term.input) > claim(*row, *row->input))) {
+            std::swap(*row, spare);
+            row->required = std::exchange(spare.required, std::nullopt);
         }
-        row->factor = term.weight;
-        row->input = term.input;
-        row->multiplied = term.multiplied;
+        if (spare.input && spare.input->kind != Origin::Padding)
+            rows.push_back(spare);
     }
 }
 
@@ -135,9 +134,9 @@ void placeAddends(std::vector<TermRow>& rows, const std::vector<Origin>& addends
 
 } // namespace
 
-Recipe recipeOf(const Origins& origins, Tag value, size_t mostTerms)
+Recipe recipeOf(const Origins& origins, Tag value)
 {
-    return RecipeReader(origins, value).read(mostTerms);
+    return RecipeReader(origins, value).read();
 }
 
 TermReport requiredTermsReport(const Problem& problem, Index output)
@@ -162,10 +161,10 @@ TermReport requiredTermsReport(const Problem& problem, Index output)
 TermReport compareTerms(const Origins& origins, const OutputWrite& write)
 {
     TermReport report = requiredTermsReport(origins.problem(), write.element);
-    Recipe recipe = recipeOf(origins, write.stored.tag);
+    const Recipe recipe = recipeOf(origins, write.stored.tag);
     report.write = write;
     report.complete = recipe.complete;
-    placeTerms(report.rows, std::move(recipe.terms));
+    placeTerms(report.rows, recipe.terms, origins.problem());
     placeAddends(report.rows, recipe.addends);
     for (TermRow& row : report.rows) {
         row.status = statusOf(row);

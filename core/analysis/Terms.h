@@ -22,8 +22,7 @@ struct Recipe {
     bool complete = true;
 };
 
-/// Stops early once it has `mostTerms`.
-Recipe recipeOf(const Origins& origins, Tag value, size_t mostTerms = SIZE_MAX);
+Recipe recipeOf(const Origins& origins, Tag value);
 
 enum class TermStatus : std::uint8_t {
     Right,

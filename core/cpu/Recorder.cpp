@@ -36,7 +36,7 @@ void Recorder::addTensor(std::string_view name, Role role, const Tensor& tensor)
                         {}});
 }
 
-void Recorder::run(Lineage& lineage, const StepObserver& observe)
+void Recorder::run(Lineage& lineage, const StepObserver& observe, Index /*detailFrom*/)
 {
     m_lineage = &lineage;
     m_observe = &observe;

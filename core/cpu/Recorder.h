@@ -57,7 +57,7 @@ public:
 
     void addTensor(std::string_view name, Role role, const Tensor& tensor);
 
-    void run(Lineage& lineage, const StepObserver& observe) override;
+    void run(Lineage& lineage, const StepObserver& observe, Index detailFrom) override;
     const std::vector<Buffer>& buffers() const override { return m_buffers; }
     std::vector<Cell> cells(int buffer) const override;
     std::vector<Variable> variables(int lane) const override;

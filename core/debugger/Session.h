@@ -50,7 +50,7 @@ private:
     std::shared_ptr<const Run> m_run;
     Selection m_selection;
     std::unique_ptr<UnitTrace> m_trace;
-    std::vector<Tag> m_discarded;
+    std::vector<DiscardedResult> m_discarded;
     std::shared_ptr<const std::vector<Index>> m_wrongUnits;
     std::shared_ptr<const UnitSummary> m_summary;
     std::shared_ptr<const Wording> m_wording;

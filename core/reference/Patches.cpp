@@ -3,6 +3,7 @@
 #include "reference/Definition.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace convscope {
 
@@ -25,7 +26,7 @@ void Patches::moveTo(Index firstPixel, Index count)
         addRow(column, (firstPixel + column) / m_outputs[2], x, length);
         column += length;
     }
-    m_termCounts.assign(size_t(count), 0);
+    m_termCounts.assign(size_t(count), m_problem.hasBias ? 1 : 0);
     const auto channels = double(m_problem.groupChannels());
     for (const auto& runs : m_runs) {
         for (const Run& run : runs) {
@@ -33,6 +34,9 @@ void Patches::moveTo(Index firstPixel, Index count)
                 m_termCounts[size_t(run.column + i * m_columnStep)] += channels;
         }
     }
+    m_termRoots.resize(size_t(count));
+    std::ranges::transform(m_termCounts, m_termRoots.begin(),
+                           [](double n) { return std::sqrt(n); });
 }
 
 void Patches::addRow(Index column, Index row, Index firstX, Index count)

@@ -21,8 +21,9 @@ public:
     std::span<const Run> runs(Index tap) const { return m_runs[size_t(tap)]; }
     Index columnStep() const { return m_columnStep; }
     Index pixelStep() const { return m_pixelStep; }
-    /// For each pixel of the tile, how many terms are not padding.
+    /// For each pixel of the tile: how many terms it has, with the bias and without padding.
     std::span<const double> termCounts() const { return m_termCounts; }
+    std::span<const double> termRoots() const { return m_termRoots; }
 
 private:
     void addRow(Index column, Index row, Index firstX, Index count);
@@ -33,6 +34,7 @@ private:
     Index m_pixelStep;
     std::vector<std::vector<Run>> m_runs;
     std::vector<double> m_termCounts;
+    std::vector<double> m_termRoots;
 };
 
 } // namespace convscope

@@ -103,6 +103,18 @@ double outputRounding(const Problem& problem, double expected)
     return unitRoundoff(output) * std::abs(expected) + traits(output).smallestStep;
 }
 
+bool isFinite(const Tensor& tensor)
+{
+    constexpr Index Piece = 1024;
+    std::array<double, Piece> values{};
+    for (Index first = 0, count = tensor.size(); first < count; first += Piece) {
+        tensor.read(first, std::span(values).first(size_t(std::min(Piece, count - first))));
+        if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
+            return false;
+    }
+    return true;
+}
+
 /// Turns runs of sums into expected outputs and their first bounds.
 class Finisher {
 public:
@@ -143,26 +155,43 @@ private:
 
     void finishFloats(const SumRun& run) const
     {
+        double* __restrict const expected = m_expected + run.firstOutput;
+        double* __restrict const bounds = m_bounds + run.firstOutput;
         const double bias = biasOf(m_data, run.filter);
+
         const Activation activation = m_data.problem.activation;
+        const double lowest = activated(activation, -HUGE_VAL);
+        const double highest = activated(activation, HUGE_VAL);
         // The general bound is too loose for a 16-bit sum, so every such output is reconsidered.
-        const double roundoff = hasNarrowAccumulator(m_data.problem) ? 0 : m_accumulatorRoundoff;
-        for (size_t i = 0; i < run.sums.size(); ++i) {
-            const Index output = run.firstOutput + Index(i);
-            Totals totals{run.sums[i], run.magnitudes[i]};
-            if (!m_finiteWeights && std::isnan(totals.sum))
-                totals = totalsOf(productsOf(m_data, output));
+        const double summing = hasNarrowAccumulator(m_data.problem) ? 0 : m_accumulatorRoundoff;
+        const double storing = m_outputRoundoff;
+        const double outputStep = m_output.smallestStep;
+        const double accumulatorStep = m_accumulator.smallestStep;
+        const auto finish = [=](size_t i, Totals totals, double n, double rootOfN) {
             const double r = totals.sum + bias;
             const double m = totals.magnitude + std::abs(bias);
-            const double n = run.termCounts[i] + (m_data.bias ? 1 : 0);
-            const double expected = activation == Activation::None ? r : activated(activation, r);
-            const double summing = roundoff * (2 * std::sqrt(n) * m + n * std::abs(r) / 2);
-            const double storing = m_outputRoundoff * std::abs(expected) + m_output.smallestStep;
-            double bound = summing + storing + (m < Tiny ? n * m_accumulator.smallestStep : 0);
-            if (m_exactSums && m * m_accumulatorRoundoff <= 1)
-                bound = std::abs(expected) * m_outputRoundoff <= 1 ? 0 : storing;
-            m_expected[output] = expected;
-            m_bounds[output] = std::isfinite(bound) ? bound : 0;
+
+            const double value = r < lowest ? lowest : r > highest ? highest : r;
+            const double bound = summing * (2 * rootOfN * m + n * std::abs(r) / 2)
+                                 + storing * std::abs(value) + outputStep
+                                 + (m < Tiny ? n : 0) * accumulatorStep;
+            expected[i] = value;
+            bounds[i] = bound < HUGE_VAL ? bound : 0;
+        };
+        for (size_t i = 0; i < run.sums.size(); ++i)
+            finish(i, {run.sums[i], run.magnitudes[i]}, run.termCounts[i], run.termRoots[i]);
+
+        // The fast sum multiplies padding, which makes a NaN of a weight that is not finite.
+        for (size_t i = 0; !m_finiteWeights && i < run.sums.size(); ++i) {
+            if (std::isnan(run.sums[i]))
+                finish(i, totalsOf(productsOf(m_data, run.firstOutput + Index(i))),
+                       run.termCounts[i], run.termRoots[i]);
+        }
+        for (size_t i = 0; m_exactSums && i < run.sums.size(); ++i) {
+            if ((run.magnitudes[i] + std::abs(bias)) * m_accumulatorRoundoff <= 1)
+                bounds[i] = std::abs(expected[i]) * storing <= 1
+                                ? 0
+                                : outputRounding(m_data.problem, expected[i]);
         }
     }
 
@@ -206,8 +235,7 @@ Reference computeReference(const Case& data)
 {
     const Shape shape = data.problem.outputShape();
     Reference reference{Tensor(DType::F64, shape), Tensor(DType::F64, shape)};
-    for (Index i = 0, count = data.weights.size(); i < count; ++i)
-        reference.finiteWeights &= std::isfinite(data.weights.at(i));
+    reference.finiteWeights = isFinite(data.weights);
     computeSums(data, Finisher(data, reference));
     return reference;
 }

@@ -1,6 +1,5 @@
 #include "reference/Sums.h"
 
-#include "reference/Definition.h"
 #include "reference/Patches.h"
 #include "tensor/Parallel.h"
 
@@ -33,8 +32,8 @@ struct WeightRows {
     Index depth;
 };
 
-/// Adds `rows` terms to three vectors of pixels for one or four filters.
-template <bool Four>
+/// Adds `rows` terms, or their magnitudes, to three vectors of pixels for one or four filters.
+template <bool Magnitudes, bool Four>
 HWY_INLINE void accumulate(const double* panel, Index rows, const double* weights, Index depth,
                            double* sums)
 {
@@ -54,7 +53,9 @@ HWY_INLINE void accumulate(const double* panel, Index rows, const double* weight
     for (Index f = 0; f < Filters; ++f)
         totals[f] = load(sums + f * TilePixels);
     for (Index row = 0; row < rows; ++row) {
-        const Three x = load(panel + row * TilePixels);
+        Three x = load(panel + row * TilePixels);
+        if constexpr (Magnitudes)
+            x = {hn::Abs(x.a), hn::Abs(x.b), hn::Abs(x.c)};
 #pragma GCC unroll 4
         for (Index f = 0; f < Filters; ++f) {
             const Vector w = hn::Set(d, weights[f * depth + row]);
@@ -83,7 +84,7 @@ public:
         , m_pixels(volume(problem.outputExtents()))
         , m_taps(volume(problem.kernelExtents()))
         , m_panel(size_t(std::min(PanelRows, weights.depth) * TilePixels))
-        , m_panelMagnitudes(m_panel.size())
+
         , m_sums(size_t(std::min(FiltersPerTask, problem.groupFilters()) * TilePixels))
         , m_magnitudes(m_sums.size())
     {
@@ -105,15 +106,16 @@ public:
             const Index rows = std::min(PanelRows, m_weights.depth - firstRow);
             gather(firstPlane, firstRow, rows);
             const Block block{firstFilter, filters, firstRow, rows, firstPixel, count};
-            multiply(block, m_panel.data(), m_weights.values, m_sums.data());
-            multiply(block, m_panelMagnitudes.data(), m_weights.magnitudes, m_magnitudes.data());
+            multiply<false>(block, m_panel.data(), m_weights.values, m_sums.data());
+            multiply<true>(block, m_panel.data(), m_weights.magnitudes, m_magnitudes.data());
         }
         for (Index f = 0; f < filters; ++f) {
             take({(image * m_problem.filters + firstFilter + f) * m_pixels + firstPixel,
                   firstFilter + f,
                   {&m_sums[size_t(f * TilePixels)], size_t(count)},
                   {&m_magnitudes[size_t(f * TilePixels)], size_t(count)},
-                  m_patches.termCounts()});
+                  m_patches.termCounts(),
+                  m_patches.termRoots()});
         }
     }
 
@@ -143,32 +145,32 @@ private:
                 }
             }
         }
-        for (size_t i = 0; i < size_t(rows * TilePixels); ++i)
-            m_panelMagnitudes[i] = std::abs(m_panel[i]);
     }
 
+    template <bool Magnitudes>
     void multiply(const Block& block, const double* panel, const double* weights,
                   double* sums) const
     {
         const Index depth = m_weights.depth;
         if (m_problem.op == Op::Local)
-            return multiplyLocally(block, panel, weights, sums);
+            return multiplyLocally<Magnitudes>(block, panel, weights, sums);
         weights += block.firstFilter * depth + block.firstRow;
         const Index step = 3 * Index(hn::Lanes(hn::CappedTag<double, 8>()));
         for (Index column = 0; column < block.pixels; column += step) {
             Index f = 0;
             for (; f + FiltersAtOnce <= block.filters; f += FiltersAtOnce) {
-                accumulate<true>(panel + column, block.rows, weights + f * depth, depth,
-                                 sums + f * TilePixels + column);
+                accumulate<Magnitudes, true>(panel + column, block.rows, weights + f * depth, depth,
+                                             sums + f * TilePixels + column);
             }
             for (; f < block.filters; ++f) {
-                accumulate<false>(panel + column, block.rows, weights + f * depth, depth,
-                                  sums + f * TilePixels + column);
+                accumulate<Magnitudes, false>(panel + column, block.rows, weights + f * depth,
+                                              depth, sums + f * TilePixels + column);
             }
         }
     }
 
     /// Here each weight of a row is itself a row, with a value for every output pixel.
+    template <bool Magnitudes>
     void multiplyLocally(const Block& block, const double* panel, const double* weights,
                          double* HWY_RESTRICT sums) const
     {
@@ -177,8 +179,10 @@ private:
                 const Index weight =
                     (block.firstFilter + f) * m_weights.depth + block.firstRow + row;
                 const double* bank = weights + weight * m_pixels + block.firstPixel;
-                for (Index i = 0; i < block.pixels; ++i)
-                    sums[f * TilePixels + i] += panel[row * TilePixels + i] * bank[i];
+                for (Index i = 0; i < block.pixels; ++i) {
+                    const double term = panel[row * TilePixels + i] * bank[i];
+                    sums[f * TilePixels + i] += Magnitudes ? std::abs(term) : term;
+                }
             }
         }
     }
@@ -191,7 +195,7 @@ private:
     Index m_taps;
     Index m_tile = -1;
     std::vector<double> m_panel;
-    std::vector<double> m_panelMagnitudes;
+
     std::vector<double> m_sums;
     std::vector<double> m_magnitudes;
 };
@@ -203,17 +207,17 @@ void sumTiles(const Problem& problem, const Input* input, WeightRows weights,
     const Index tiles = ceilDivide(volume(problem.outputExtents()), TilePixels);
     const Index filters = problem.groupFilters();
     const Index shares = ceilDivide(filters, FiltersPerTask);
-    // A few neighbouring planes at a time share a tile's patches and still stream through memory.
-    constexpr Index PlanesAtOnce = 8;
+    // Where a tile is little work, neighbouring planes share the cost of finding its patches.
+    const Index planesAtOnce = std::clamp<Index>(256 / (weights.depth * filters), 1, 16);
     const Index planes = problem.batch * problem.groups * shares;
     const Index cost =
-        PlanesAtOnce * TilePixels * weights.depth * std::min(filters, FiltersPerTask);
-    const Index tasks = ceilDivide(planes, PlanesAtOnce) * tiles;
+        planesAtOnce * TilePixels * weights.depth * std::min(filters, FiltersPerTask);
+    const Index tasks = ceilDivide(planes, planesAtOnce) * tiles;
     parallelRanges(tasks, (1 << 20) / cost, [&](Index begin, Index end) {
         TileSummer<Input> summer(problem, input, weights);
         for (Index task = begin; task < end; ++task) {
-            const Index first = task / tiles * PlanesAtOnce;
-            for (Index plane = first; plane < std::min(planes, first + PlanesAtOnce); ++plane) {
+            const Index first = task / tiles * planesAtOnce;
+            for (Index plane = first; plane < std::min(planes, first + planesAtOnce); ++plane) {
                 const Index member = plane % shares * FiltersPerTask;
                 const Index group = plane / shares % problem.groups;
                 summer.sum(task % tiles, plane / shares / problem.groups, group * filters + member,
@@ -247,25 +251,31 @@ void computeSums(const Case& data, const std::function<void(const SumRun&)>& tak
 {
     const Problem& problem = data.problem;
     const Index taps = volume(problem.kernelExtents());
-    const Index positions = problem.op == Op::Local ? volume(problem.outputExtents()) : 1;
-    const Index depth = problem.groupChannels() * taps;
-    const Tensor weights(DType::F64, {problem.filters, depth, positions});
+    const Index pixels = volume(problem.outputExtents());
+    const Index channels = problem.groupChannels();
+    const Index filters = problem.groupFilters();
+    const Index perFilter = data.weights.size() / problem.filters;
+
+    // Each filter's weights go together: by channel, then tap, then for a local layer by pixel.
+    Tensor byFilter = data.weights;
+    if (problem.op == Op::ConvTranspose)
+        byFilter = byFilter.viewed(Layout({problem.groups, channels, filters, taps}))
+                       .stored({{0}, {2}, {1}, {3}});
+    else if (problem.op == Op::Local)
+        byFilter = byFilter.viewed(Layout({problem.groups, pixels, channels * taps, filters}))
+                       .stored({{0}, {3}, {2}, {1}});
+
+    const Tensor weights(DType::F64,
+                         {problem.filters, channels * taps, perFilter / (channels * taps)});
     const Tensor magnitudes(DType::F64, weights.shape());
-    const WeightIndex index(problem);
-    parallelRanges(problem.filters, (1 << 16) / (depth * positions), [&](Index begin, Index end) {
-        Index next = begin * depth * positions;
+    parallelRanges(problem.filters, (1 << 16) / perFilter, [&](Index begin, Index end) {
         for (Index filter = begin; filter < end; ++filter) {
+            const std::span values(weights.data<double>() + filter * perFilter, size_t(perFilter));
+            double* magnitude = magnitudes.data<double>() + filter * perFilter;
             const auto zeroPoint = double(problem.weightsZeroPoint(filter));
-            for (Index channel = 0; channel < problem.groupChannels(); ++channel) {
-                for (Index tap = 0; tap < taps; ++tap) {
-                    for (Index position = 0; position < positions; ++position, ++next) {
-                        const Index element = index.element({filter, channel, tap, position});
-                        const double weight = data.weights.at(element) - zeroPoint;
-                        weights.data<double>()[next] = weight;
-                        magnitudes.data<double>()[next] = std::abs(weight);
-                    }
-                }
-            }
+            byFilter.read(filter * perFilter, values);
+            for (double& value : values)
+                *magnitude++ = std::abs(value -= zeroPoint);
         }
     });
     HWY_DYNAMIC_DISPATCH(sumAll)(data, weights, magnitudes, take);

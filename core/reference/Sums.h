@@ -18,7 +18,9 @@ struct SumRun {
     Index filter;
     std::span<const double> sums;
     std::span<const double> magnitudes;
-    std::span<const double> termCounts; // not counting padding
+    /// With the bias, and without padding.
+    std::span<const double> termCounts;
+    std::span<const double> termRoots; // their square roots
 };
 
 /// Hands every output to `take` once, from several threads. Padding is multiplied as zero.

@@ -48,44 +48,60 @@ Tag derive(Lineage& lineage, Derivation derivation, const std::array<Cell, 3>& c
     return opaque(lineage, cells, lane);
 }
 
+/// Tags the lanes of one result that have a tagged operand. Returns false if there are none.
+bool deriveRow(Subgroup& subgroup, const Operation& operation, size_t element)
+{
+    std::array<Row, 3> rows{};
+    size_t arity = 0;
+    LaneMask any = 0;
+    LaneMask all = subgroup.active();
+    for (; arity < rows.size() && !operation.operands[arity].empty(); ++arity) {
+        rows[arity] = operation.operands[arity][element];
+        any |= subgroup.tagged(rows[arity]);
+        all &= subgroup.tagged(rows[arity]);
+    }
+    Lineage& lineage = subgroup.group->lineage();
+    const Row result = operation.result[element];
+    const int first = subgroup.firstLane();
+
+    // Nearly all of a convolution is this case, in which no operand's value is needed.
+    if (operation.derivation == Derivation::MultiplyAdd && all == any) {
+        subgroup.setTags(result, any, [&](int lane) {
+            const Tag product = lineage.add(NodeKind::Product, subgroup.tag(rows[0], lane),
+                                            subgroup.tag(rows[1], lane), first + lane);
+            return lineage.add(NodeKind::Sum, subgroup.tag(rows[2], lane), product, first + lane);
+        });
+        return any != 0;
+    }
+    subgroup.markWritten(result);
+    forLanes(any, [&](int lane) {
+        std::array<Cell, 3> cells{{{0, PlainTag}, {0, PlainTag}, {0, PlainTag}}};
+        for (size_t j = 0; j < arity; ++j) {
+            const bool isCondition = operation.derivation == Derivation::Select && j == 0;
+            cells[j] = {valueOf(subgroup.bits(rows[j])[lane],
+                                isCondition ? Scalar() : operation.operandType),
+                        subgroup.tag(rows[j], lane)};
+        }
+        subgroup.setTag(result, lane, derive(lineage, operation.derivation, cells, first + lane));
+    });
+    return any != 0;
+}
+
 } // namespace
 
 void traceElementwise(Subgroup& subgroup, const Operation& operation)
 {
-    size_t arity = 0;
-    LaneMask touched = 0;
-    for (; arity < operation.operands.size() && !operation.operands[arity].empty(); ++arity) {
-        for (const Row row : operation.operands[arity])
-            touched |= subgroup.tagged(row);
-    }
-    for (const Row row : operation.result)
-        subgroup.markWritten(row);
-    if (touched == 0)
+    bool touchedData = false;
+    for (size_t i = 0; i < operation.result.size(); ++i)
+        touchedData = deriveRow(subgroup, operation, i) || touchedData;
+    if (!touchedData)
         return;
 
-    Lineage& lineage = subgroup.group->lineage();
     Step& step = subgroup.group->beginStep(StepKind::Compute, subgroup, operation);
-    const bool selecting = operation.derivation == Derivation::Select;
-    forLanes(subgroup.active(), [&](int lane) {
-        const int invocation = subgroup.firstLane() + lane;
-        for (size_t i = 0; i < operation.result.size(); ++i) {
-            std::array<Cell, 3> cells{{{0, PlainTag}, {0, PlainTag}, {0, PlainTag}}};
-            for (size_t j = 0; j < arity; ++j) {
-                const Row row = operation.operands[j][i];
-                const bool isCondition = selecting && j == 0;
-                cells[j].tag = subgroup.tag(row, lane);
-                if (cells[j].tag == PlainTag || isCondition) {
-                    cells[j].value = valueOf(subgroup.bits(row)[lane],
-                                             isCondition ? Scalar() : operation.operandType);
-                }
-            }
-            const bool plain = (cells[0].tag | cells[1].tag | cells[2].tag) == PlainTag;
-            const Tag tag =
-                plain ? PlainTag : derive(lineage, operation.derivation, cells, invocation);
-            const Row result = operation.result[i];
-            subgroup.setTag(result, lane, tag);
-            step.accesses.push_back(
-                {invocation, tag, 0, valueOf(subgroup.bits(result)[lane], operation.resultType)});
+    forLanes(subgroup.group->wantsAccesses() ? subgroup.active() : 0, [&](int lane) {
+        for (const Row row : operation.result) {
+            step.accesses.push_back({subgroup.firstLane() + lane, subgroup.tag(row, lane), 0,
+                                     valueOf(subgroup.bits(row)[lane], operation.resultType)});
         }
     });
 }

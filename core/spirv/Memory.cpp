@@ -30,14 +30,14 @@ inline void forAccesses(Subgroup& subgroup, const Operation& operation, Work wor
 
 Bits readBits(std::span<const std::byte> memory, Bits offset, Scalar type)
 {
-    Bits bits = 0;
-    if (offset >= memory.size() || offset + type.width / 8 > memory.size())
-        return 0;
-    if (type.width == 32)
-        std::memcpy(&bits, &memory[offset], 4);
-    else
-        std::memcpy(&bits, &memory[offset], type.width / 8);
-    return bits;
+    const auto read = [&]<class Word>(Word word) {
+        if (offset < memory.size() && offset + sizeof(word) <= memory.size())
+            std::memcpy(&word, &memory[offset], sizeof(word));
+        return Bits(word);
+    };
+    if (type.width >= 32)
+        return type.width == 32 ? read(std::uint32_t{}) : read(std::uint64_t{});
+    return type.width == 16 ? read(std::uint16_t{}) : read(std::uint8_t{});
 }
 
 Step& beginAccess(StepKind kind, Subgroup& subgroup, const Operation& operation)
@@ -77,12 +77,25 @@ void runLocal(Subgroup& subgroup, const Operation& operation)
 
 void runUniformLoad(Subgroup& subgroup, const Operation& operation)
 {
-    const auto& bytes = subgroup.group->bindings().uniforms[size_t(operation.address.region.first)];
-    forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
-        subgroup.bits(row)[lane] = readBits(bytes, offset, type);
-    });
-    for (size_t i = 0; subgroup.isTracing() && i < operation.result.size(); ++i)
-        subgroup.markWritten(operation.result[i]);
+    const Address& address = operation.address;
+    const auto& bytes = subgroup.group->bindings().uniforms[size_t(address.region.first)];
+    for (size_t i = 0; i < operation.result.size(); ++i) {
+        const auto& [offset, type] = operation.components[i];
+        const Bits fixed = Bits(address.offset) + Bits(offset);
+        Bits* const result = subgroup.bits(operation.result[i]);
+        if (address.variableOffset == NoRow) {
+            forLanes(subgroup.active(), [result, value = readBits(bytes, fixed, type)](int lane) {
+                result[lane] = value;
+            });
+        } else {
+            const Bits* const variable = subgroup.bits(address.variableOffset);
+            forLanes(subgroup.active(), [&, scalar = type](int lane) {
+                result[lane] = readBits(bytes, fixed + variable[lane], scalar);
+            });
+        }
+        if (subgroup.isTracing())
+            subgroup.markWritten(operation.result[i]);
+    }
 }
 
 void runSharedLoad(Subgroup& subgroup, const Operation& operation)
@@ -95,10 +108,13 @@ void runSharedLoad(Subgroup& subgroup, const Operation& operation)
     if (!subgroup.isTracing())
         return;
     Step& step = beginAccess(StepKind::Load, subgroup, operation);
+    const bool detailed = subgroup.group->wantsAccesses();
     forAccesses(subgroup, operation, [&](int lane, Row row, Scalar /*type*/, Bits offset) {
         const Cell cell = offset < bits.size() ? memory.cells[offset] : Cell();
         subgroup.setTag(row, lane, cell.tag);
-        step.accesses.push_back({subgroup.firstLane() + lane, cell.tag, Index(offset), cell.value});
+        if (detailed)
+            step.accesses.push_back(
+                {subgroup.firstLane() + lane, cell.tag, Index(offset), cell.value});
     });
 }
 

@@ -126,7 +126,8 @@ private:
             for (Index group = begin; group < end; ++group) {
                 spirv::Workgroup unit(m_bindings, group, true);
                 lineage.rewind({});
-                unit.run(lineage, [](const Step&) { return true; });
+                unit.run(
+                    lineage, [](const Step&) { return true; }, INT64_MAX);
                 const std::scoped_lock lock(mutex);
                 for (const auto& [place, value] : unit.stored()) {
                     if (const auto address = size_t(place.second); address < writers.size())

@@ -23,18 +23,14 @@ Subgroup::Subgroup(const Code& code, int firstLane, bool tracing)
 
 void Subgroup::copyRow(Row to, Row from)
 {
-    if (m_active == AllLanes)
-        std::memmove(bits(to), bits(from), sizeof(Bits) * SubgroupSize);
+    if (m_active == AllLanes && to != from)
+        std::memcpy(bits(to), bits(from), sizeof(Bits) * SubgroupSize);
     else
         forLanes(m_active, [&](int lane) { bits(to)[lane] = bits(from)[lane]; });
     if (!isTracing())
         return;
-    const LaneMask lanes = tagged(from);
-    markWritten(to);
-    m_tagged[to] |= lanes;
-    Tag* const toTags = &m_tags[size_t(to) * SubgroupSize];
-    const Tag* const fromTags = &m_tags[size_t(from) * SubgroupSize];
-    forLanes(lanes, [&](int lane) { toTags[lane] = fromTags[lane]; });
+    const Tag* const tags = &m_tags[size_t(from) * SubgroupSize];
+    setTags(to, tagged(from), [tags](int lane) { return tags[lane]; });
 }
 
 void Subgroup::copyLane(Row to, Row from, int lane)

@@ -60,6 +60,15 @@ public:
         m_tagged[row] =
             (m_tagged[row] & ~(LaneMask{1} << lane)) | LaneMask(tag != PlainTag) << lane;
     }
+    /// Gives a tag, none of them plain, to each of `lanes`; the other active lanes become plain.
+    template <class TagOf>
+    void setTags(Row row, LaneMask lanes, TagOf tagOf)
+    {
+        Tag* const tags = &m_tags[size_t(row) * SubgroupSize];
+        forLanes(lanes, [&](int lane) { tags[lane] = tagOf(lane); });
+        markWritten(row);
+        m_tagged[row] |= lanes;
+    }
     void markWritten(Row row)
     {
         m_tagged[row] &= ~m_active;

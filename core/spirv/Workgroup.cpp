@@ -63,8 +63,9 @@ void Workgroup::runUntraced()
     execute(nullptr);
 }
 
-void Workgroup::run(Lineage& lineage, const StepObserver& observe)
+void Workgroup::run(Lineage& lineage, const StepObserver& observe, Index detailFrom)
 {
+    m_detailFrom = detailFrom;
     m_lineage = &lineage;
     execute(&observe);
 }

@@ -27,7 +27,7 @@ public:
     Workgroup(const Bindings& bindings, Index index, bool tracing);
 
     void runUntraced();
-    void run(Lineage& lineage, const StepObserver& observe) override;
+    void run(Lineage& lineage, const StepObserver& observe, Index detailFrom) override;
     std::unique_ptr<Unit> checkpoint() const override { return std::make_unique<Workgroup>(*this); }
     const std::vector<Buffer>& buffers() const override { return m_bindings->buffers; }
     std::vector<Cell> cells(int buffer) const override;
@@ -36,6 +36,7 @@ public:
     const Bindings& bindings() const { return *m_bindings; }
     const Code& code() const { return *m_bindings->code; }
     Lineage& lineage() { return *m_lineage; }
+    bool wantsAccesses() const { return m_lineage->cursor().step >= m_detailFrom; }
     SharedMemory& shared(Index variable) { return m_shared[size_t(variable)]; }
     /// A traced group's stores, by buffer and address.
     std::map<std::pair<int, Index>, std::pair<Bits, Tag>>& stored() { return m_stored; }
@@ -57,6 +58,7 @@ private:
     const Operation* m_barrier = nullptr; // where the first subgroup's turn ended
 
     Lineage* m_lineage = nullptr;
+    Index m_detailFrom = 0;
     Step m_step;
     size_t m_stepFrame = 0;
     bool m_stepped = false;

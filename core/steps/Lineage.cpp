@@ -1,13 +1,16 @@
 #include "steps/Lineage.h"
 
 #include "tensor/InputError.h"
+#include "tensor/Memory.h"
 
 namespace convscope {
 
 Lineage::Lineage()
 {
     grow();
-    m_chunks[0][UnwrittenTag].kind = NodeKind::Unwritten;
+    Node* const nodes = m_chunks[0].get();
+    nodes[PlainTag] = nodes[ZeroTag] = {};
+    nodes[UnwrittenTag] = {.kind = NodeKind::Unwritten};
 }
 
 void Lineage::grow()
@@ -15,7 +18,8 @@ void Lineage::grow()
     constexpr size_t MostNodes = size_t{1} << 26;
     if (m_chunks.size() << ChunkBits >= MostNodes)
         refuse("this unit is too long to step: it makes over {} values", countText(MostNodes));
-    m_chunks.emplace_back(size_t{1} << ChunkBits);
+    m_chunks.push_back(
+        std::reinterpret_pointer_cast<Node>(allocateBytes(sizeof(Node) << ChunkBits)));
 }
 
 } // namespace convscope

@@ -69,8 +69,13 @@ public:
     };
 
     Lineage();
+    Lineage(const Lineage&) = delete;
+    Lineage& operator=(const Lineage&) = delete;
 
-    const Node& operator[](Tag tag) const { return m_chunks[tag >> ChunkBits][tag & ChunkMask]; }
+    const Node& operator[](Tag tag) const
+    {
+        return m_chunks[tag >> ChunkBits].get()[tag & ChunkMask];
+    }
     const Cursor& cursor() const { return m_cursor; }
     void rewind(const Cursor& cursor) { m_cursor = cursor; }
     void endStep() { ++m_cursor.step; }
@@ -80,7 +85,7 @@ public:
         const Tag tag = m_cursor.next++;
         if (tag >> ChunkBits == m_chunks.size())
             grow();
-        m_chunks[tag >> ChunkBits][tag & ChunkMask] = {
+        m_chunks[tag >> ChunkBits].get()[tag & ChunkMask] = {
             first, second, m_cursor.step, std::uint16_t(lane), kind, std::uint8_t(buffer)};
         return tag;
     }
@@ -111,7 +116,7 @@ public:
     }
 
 private:
-    static constexpr int ChunkBits = 14;
+    static constexpr int ChunkBits = 18;
     static constexpr Tag ChunkMask = (1 << ChunkBits) - 1;
 
     void grow();
@@ -125,7 +130,7 @@ private:
         return leaf(NodeKind::Constant, std::bit_cast<std::uint64_t>(cell.value), lane);
     }
 
-    std::vector<std::vector<Node>> m_chunks;
+    std::vector<std::shared_ptr<Node>> m_chunks;
     Cursor m_cursor;
 };
 

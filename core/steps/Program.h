@@ -19,7 +19,8 @@ class Unit {
 public:
     virtual ~Unit() = default;
 
-    virtual void run(Lineage& lineage, const StepObserver& observe) = 0;
+    /// Before step `detailFrom`, only stores need list their accesses.
+    virtual void run(Lineage& lineage, const StepObserver& observe, Index detailFrom) = 0;
     /// A copy that goes on from the step just observed, or null if this kind of unit cannot.
     virtual std::unique_ptr<Unit> checkpoint() const { return nullptr; }
 

@@ -29,12 +29,13 @@ UnitTrace::UnitTrace(const Program& program, Index stage, Index unit)
     , m_checkpointInterval(FirstCheckpointInterval)
 {
     const std::unique_ptr<Unit> running = program.startUnit(stage, unit);
-    running->run(m_lineage, [&](const Step& step) {
+    const auto outline = [&](const Step& step) {
         outlineStep(step, *running);
         if (std::ssize(m_outline.steps) % m_checkpointInterval == 0)
             keepCheckpoint(*running);
         return true;
-    });
+    };
+    running->run(m_lineage, outline, INT64_MAX);
     m_outline.buffers = running->buffers();
 
     std::vector<OutputWrite>& writes = m_outline.writes;
@@ -95,7 +96,7 @@ UnitState UnitTrace::seek(Index step, int lane)
     m_lineage.rewind(resumes ? std::prev(after)->cursor : Lineage::Cursor());
 
     UnitState state;
-    unit->run(m_lineage, [&](const Step& taken) {
+    const auto capture = [&](const Step& taken) {
         if (m_lineage.cursor().step <= step)
             return true;
         state.step = taken;
@@ -105,7 +106,8 @@ UnitState UnitTrace::seek(Index step, int lane)
             state.cells.push_back(unit->buffers()[i].isTensor() ? std::vector<Cell>()
                                                                 : unit->cells(int(i)));
         return false;
-    });
+    };
+    unit->run(m_lineage, capture, step);
     state.cells.resize(m_outline.buffers.size());
     m_lineage.rewind(end);
     return state;

@@ -3,11 +3,14 @@
 #include "tensor/InputError.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 
 namespace convscope {
 namespace {
+
+constexpr size_t MostAxes = 9; // of a grouped 3-D locally connected layer's weights
 
 Index blockOf(const AxisOrder& order, int axis)
 {
@@ -179,15 +182,22 @@ Index Layout::distance(size_t axis, Index coordinate) const
 
 Index Layout::elementAtAddress(Index address) const
 {
-    if (address < m_offset || address >= span())
+    Index rest = address - m_offset;
+    if (rest < 0)
         return -1;
-    Shape coordinates(m_shape.size());
+    std::array<Index, MostAxes> coordinates{};
     for (const Part& part : m_parts) {
-        coordinates[part.axis] += (address - m_offset) / part.stride % part.extent * part.unit;
-        if (coordinates[part.axis] >= m_shape[part.axis])
-            return -1;
+        const Index steps = rest < part.stride ? 0 : rest / part.stride;
+        rest -= steps * part.stride;
+        coordinates.at(part.axis) += std::min(steps, part.extent) * part.unit;
     }
-    return elementAt(coordinates, m_shape);
+    Index element = 0;
+    for (size_t axis = 0; axis < m_shape.size(); ++axis) {
+        if (coordinates[axis] >= m_shape[axis])
+            return -1;
+        element = element * m_shape[axis] + coordinates[axis];
+    }
+    return element;
 }
 
 } // namespace convscope

@@ -35,7 +35,7 @@ Walk walk(const Program& program, Index unit, const std::set<Index>& stops, int 
     Lineage lineage;
     std::map<std::pair<int, Index>, Cell> stored;
     const std::unique_ptr<Unit> running = program.startUnit(0, unit);
-    running->run(lineage, [&](const Step& step) {
+    const auto observe = [&](const Step& step) {
         for (const Access& access : step.accesses) {
             if (step.kind == StepKind::Store)
                 stored[{step.buffer, access.address}] = {access.value, access.tag};
@@ -56,7 +56,8 @@ Walk walk(const Program& program, Index unit, const std::set<Index>& stops, int 
         }
         ++result.steps;
         return true;
-    });
+    };
+    running->run(lineage, observe, 0);
     return result;
 }
 
