@@ -11,11 +11,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # A kernel's fast and traced builds agree to the bit only if the compiler fuses nothing itself.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
 
+option(CONVSCOPE_WINDOW "Build the window, which needs Qt" ON)
+
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
-add_subdirectory(views)
+if(CONVSCOPE_WINDOW)
+    add_subdirectory(views)
+endif()
 add_subdirectory(app)
 
 include(CTest)

@@ -1,3 +1,5 @@
 add_subdirectory(options)
 add_subdirectory(cli)
-add_subdirectory(gui)
+if(CONVSCOPE_WINDOW)
+    add_subdirectory(gui)
+endif()

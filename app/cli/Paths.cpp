@@ -2,16 +2,31 @@
 
 namespace convscope {
 
+namespace {
+
+std::vector<std::string> exampleArguments(const Path& path)
+{
+    std::vector<std::string> arguments{std::string(path.example), "--path", std::string(path.name)};
+    for (auto [key, value] : path.exampleFlags) {
+        arguments.insert(arguments.end(), {"--" + key, value});
+        std::ranges::replace(arguments[arguments.size() - 2], '_', '-');
+    }
+    return arguments;
+}
+
+} // namespace
+
 Outcome pathsCommand(const Options& options, Devices& devices)
 {
     std::vector<Json> paths;
     std::vector<std::vector<std::string>> pathRows;
     for (const Path& path : builtInPaths()) {
-        const char* const kind = path.isGpu ? "gpu" : "cpu";
+        const char* const kind = path.isGpu() ? "gpu" : "cpu";
         paths.push_back(Json::object({{"name", path.name},
                                       {"kind", kind},
                                       {"faulty", path.isFaulty()},
-                                      {"summary", path.summary}}));
+                                      {"summary", path.summary},
+                                      {"example", exampleArguments(path)}}));
         pathRows.push_back({std::string(path.name), kind, std::string(path.summary)});
     }
     std::vector<Json> found;

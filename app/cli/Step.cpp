@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "debugger/Report.h"
+#include "debugger/ResultJson.h"
 
 #include <fmt/core.h>
 
@@ -50,8 +51,9 @@ std::string positionText(const Frame& frame)
     const ProgramInfo& info = frame.run->program->info();
     std::string text = fmt::format(
         "\nStep {} of {} in {}: {}\n  {}:{}: {}\n  {} {}:", frame.selection.position.step,
-        frame.stepCount(), frame.unit->name, frame.narration, info.sourceName, frame.step.line,
-        sourceLine(info.source, frame.step.line), info.laneNoun, frame.selection.lane);
+        frame.stepCount(), frame.unit->name, frame.narration, frame.source().name,
+        frame.step.line.number, sourceLine(frame.source().text, frame.step.line.number),
+        info.laneNoun, frame.selection.lane);
     for (const Variable& variable : frame.variables)
         text += fmt::format(" {}={}", variable.name, variableText(variable));
     return text + '\n';
@@ -60,10 +62,12 @@ std::string positionText(const Frame& frame)
 Session openSession(const Options& options, Devices& devices)
 {
     if (showsSavedTrace(options.request, options.path))
-        return Session(openTrace(options.request.source));
+        return Session(openTrace(options.request.source, options.path.checks));
     Session session(
         std::make_shared<const Run>(runPath(openCase(options.request), options.path, devices)));
-    if (options.target.output.empty())
+    if (options.target.output.empty() && session.run().inspection.hasErrors())
+        session.selectFirstWrong();
+    else if (options.target.output.empty())
         session.selectOutput(std::max<Index>(session.run().judgement.firstWrong, 0));
     return session;
 }

@@ -43,7 +43,8 @@ CLI::Option* addCaseOptions(CLI::App& app, Options& options)
         app.add_option("CASE", request.source,
                        "a case file, an .onnx model, a .convtrace, example:cat, or a descriptor "
                        "such as mb1ic3ih32oc8kh3ph1");
-    app.add_option("--path", options.path.name, "a built-in path, from `convscope paths`")
+    app.add_option("--path", options.path.name,
+                   "a built-in path, from `convscope paths`; for check, also all")
         ->type_name("NAME");
     addOption<std::vector<std::string>>(
         app, "-D", "NAME=VALUE", "a shader's define or a path's variant",
@@ -74,6 +75,27 @@ CLI::Option* addCaseOptions(CLI::App& app, Options& options)
         })->group("Fields of the case file");
     }
     return source;
+}
+
+void addCheckOptions(CLI::App& app, CheckSettings& checks)
+{
+    const char* const group = "Checks";
+    addOption<std::string>(
+        app, "--groups", "all", "check every workgroup or tile, and not a sample",
+        [&](const std::string& text) {
+            constexpr auto Extents = std::to_array<Named<bool>>({{"sample", false}, {"all", true}});
+            checks.allUnits = rowNamed(Extents, "--groups", text).value;
+        })
+        ->group(group);
+    app.add_option("--repeat", checks.repeat, "run N times, and report outputs that vary")
+        ->type_name("N")
+        ->group(group);
+    app.add_option("--banks", checks.banks.banks, "of the LDS model; the default is 32")
+        ->type_name("N")
+        ->group(group);
+    app.add_option("--wave-size", checks.banks.waveSize, "of the LDS model; the default is 32")
+        ->type_name("N")
+        ->group(group);
 }
 
 void addPositionOptions(CLI::App& app, Options& options)
@@ -126,9 +148,14 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         command->add_flag("--json", options.json, "print one JSON object");
     for (CLI::App* command : {&check, &step}) {
         addCaseOptions(*command, options)->required();
+        addCheckOptions(*command, options.path.checks);
         command->add_option("--trace", options.trace, "save a trace")->type_name("FILE.convtrace");
     }
     check.add_option("--save-output", options.saveOutput, "save the output, in the case's layout")
+        ->type_name("FILE.npy");
+    check
+        .add_option("--save-variation", options.saveVariation,
+                    "with --repeat, save how many runs differ at each output")
         ->type_name("FILE.npy");
     addPositionOptions(step, options);
     step.add_flag("--all-terms", options.allTerms, "print every term, however many there are");
@@ -149,6 +176,7 @@ std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& ar
     options.request.source = "example:cat";
     CLI::App app("Steps through a convolution in a window.", "convscope-gui");
     addCaseOptions(app, options);
+    addCheckOptions(app, options.path.checks);
     addPositionOptions(app, options);
     app.add_option("--screenshot", options.screenshot,
                    "print the verdict, save a picture of the window, and quit")

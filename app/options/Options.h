@@ -18,6 +18,7 @@ struct Options {
     bool json = false;
     std::string trace;
     std::string saveOutput;
+    std::string saveVariation;
     std::string screenshot;
     Target target;
     bool allTerms = false;

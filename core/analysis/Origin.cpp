@@ -16,19 +16,49 @@ Event Origins::eventOf(Tag tag) const
     return {node.step, node.lane, outline().steps[node.step].line};
 }
 
-void Origins::setElement(Origin& origin, const Node& leaf) const
+Origin Origins::handedOn(int buffer, Index address) const
+{
+    const std::scoped_lock lock(m_mutex);
+    std::unordered_map<Index, Origin>& known = m_handedOn[buffer];
+    if (const auto writer = known.contains(address)
+                                ? std::nullopt
+                                : m_trace.program().writerOfCell(buffer, address)) {
+        const UnitTrace trace(m_trace.program(), writer->stage, writer->unit);
+        const Origins earlier(trace, m_problem);
+        for (const TemporaryWrite& write : trace.outline().handedOn)
+            m_handedOn[write.buffer][write.address] = earlier.of(write.tag);
+    }
+    return known[address];
+}
+
+Origin::Kind Origins::setElement(Origin& origin, const Node& leaf) const
 {
     const Buffer& buffer = outline().buffers[leaf.buffer];
+    if (buffer.role == Role::Temporary) {
+        const Origin earlier = handedOn(leaf.buffer, leaf.address());
+        origin.role = earlier.role;
+        origin.buffer = earlier.buffer;
+        origin.element = earlier.element;
+        origin.value += earlier.value;
+        origin.handedBuffer = leaf.buffer;
+        origin.handedAddress = leaf.address();
+        return earlier.kind;
+    }
     origin.role = buffer.role;
     origin.buffer = leaf.buffer;
     origin.element =
         buffer.isTensor() ? buffer.layout.elementAtAddress(leaf.address()) : leaf.address();
+    if (leaf.kind == NodeKind::Pointer)
+        return Origin::Pointer;
+    // The filler at the end of a block of channels or filters is zero.
+    return origin.element < 0 && buffer.holds(leaf.address()) ? Origin::Padding : Origin::Element;
 }
 
 Origin Origins::of(Tag tag) const
 {
     Origin origin;
     bool masked = false;
+    bool shifted = false;
     const auto isConstant = [&](Tag operand) {
         return lineage()[operand].kind == NodeKind::Constant;
     };
@@ -40,17 +70,20 @@ Origin Origins::of(Tag tag) const
         const Node& node = lineage()[tag];
         switch (node.kind) {
         case NodeKind::Zero:
-            return finish(Origin::Padding);
+            return finish(origin.value == 0 ? Origin::Padding : Origin::Constant);
         case NodeKind::Unwritten:
+            origin.entered = tag == UnwrittenTag ? origin.entered : eventOf(tag);
             return finish(Origin::Unwritten);
         case NodeKind::Constant:
             origin.value += node.constant();
-            return finish(origin.value == 0 ? Origin::Padding : Origin::Constant);
+            // Until the zero point is taken away, it is what padding holds.
+            return finish(origin.value == (shifted ? 0 : double(m_problem.inputZeroPoint))
+                              ? Origin::Padding
+                              : Origin::Constant);
         case NodeKind::Pointer:
         case NodeKind::Element:
-            setElement(origin, node);
             origin.entered = eventOf(tag);
-            return finish(node.kind == NodeKind::Pointer ? Origin::Pointer : Origin::Element);
+            return finish(setElement(origin, node));
         case NodeKind::Copy:
             origin.entered = eventOf(tag);
             if (!origin.staged) {
@@ -69,6 +102,7 @@ Origin Origins::of(Tag tag) const
             if (!m_problem.isInteger() || !isConstant(node.second))
                 break;
             origin.value += lineage()[node.second].constant();
+            shifted = true;
             tag = node.first;
             continue;
         case NodeKind::Product: { // masking by a factor of 0 or 1
@@ -92,12 +126,18 @@ std::vector<Origin> Origins::operandsOf(Tag tag) const
 {
     if (const Origin origin = of(tag); origin.kind != Origin::Computed)
         return {origin};
-    const Node* node = &lineage()[tag];
-    if (node->kind == NodeKind::Sum)
-        node = &lineage()[std::max(node->first, node->second)];
-    if (node->kind != NodeKind::Product)
-        return {};
-    return {of(node->first), of(node->second)};
+    // A dot product is several multiply-adds in one step.
+    std::vector<Origin> operands;
+    for (const std::uint32_t step = lineage()[tag].step;
+         tag > UnwrittenTag && lineage()[tag].step == step;) {
+        const Node& node = lineage()[tag];
+        const Node& last =
+            node.kind == NodeKind::Sum ? lineage()[std::max(node.first, node.second)] : node;
+        if (last.kind == NodeKind::Product)
+            operands.insert(operands.begin(), {of(last.first), of(last.second)});
+        tag = node.kind == NodeKind::Sum ? std::min(node.first, node.second) : PlainTag;
+    }
+    return operands;
 }
 
 } // namespace convscope

@@ -2,13 +2,16 @@
 
 #include "steps/UnitTrace.h"
 
+#include <mutex>
+#include <unordered_map>
+
 namespace convscope {
 
 /// A step, with who took it and where. Absent if `step` is negative.
 struct Event {
     Index step = -1;
     int lane = 0;
-    int line = 0;
+    SourceLine line;
 
     explicit operator bool() const { return step >= 0; }
     bool operator==(const Event&) const = default;
@@ -19,7 +22,8 @@ struct Origin {
     enum Kind : std::uint8_t {
         Unwritten,
         Element,  // `element` of the tensor with `role`; negative for an address outside it
-        Padding,  // a zero; if `element` is not negative, that one was loaded and then masked
+        Padding,  // a zero or the zero point; if `element` is not negative, that one was loaded and
+                  // then masked
         Constant, // `value`
         Pointer,  // to `element` of `buffer`: a tensor's element, or else an address
         Computed,
@@ -36,12 +40,16 @@ struct Origin {
     Event staged;
     int stagedBuffer = -1;
     Index stagedAddress = 0;
+    /// The cell that it was loaded from, if an earlier stage left it in a temporary buffer.
+    int handedBuffer = -1;
+    Index handedAddress = 0;
 
     bool is(Role wanted) const { return kind == Element && role == wanted; }
     bool operator==(const Origin&) const = default;
 };
 
-/// Follows tags back through one unit's lineage.
+/// Follows tags back through one unit's lineage, and through the units of earlier stages that
+/// it loads from, which are traced as they are needed. Thread-safe.
 class Origins {
 public:
     Origins(const UnitTrace& trace, const Problem& problem);
@@ -58,10 +66,13 @@ public:
     std::vector<Origin> operandsOf(Tag tag) const;
 
 private:
-    void setElement(Origin& origin, const Node& leaf) const;
+    Origin::Kind setElement(Origin& origin, const Node& leaf) const;
+    Origin handedOn(int buffer, Index address) const;
 
     const UnitTrace& m_trace;
     const Problem& m_problem;
+    mutable std::mutex m_mutex;
+    mutable std::map<int, std::unordered_map<Index, Origin>> m_handedOn;
 };
 
 } // namespace convscope

@@ -19,13 +19,16 @@ std::optional<Index> lastWeight(const Origins& origins, Tag tag)
 {
     const Lineage& lineage = origins.lineage();
     const auto weightIn = [&](Tag factor) -> std::optional<Index> {
-        while (lineage[factor].kind == NodeKind::Copy)
+        while (lineage[factor].kind == NodeKind::Copy
+               || (lineage[factor].kind == NodeKind::Sum
+                   && lineage[lineage[factor].second].kind == NodeKind::Constant))
             factor = lineage[factor].first;
         const Node& node = lineage[factor];
         if (node.kind != NodeKind::Element
             || origins.outline().buffers[node.buffer].role != Role::Weights)
             return std::nullopt;
-        return origins.of(factor).element;
+        const Index element = origins.of(factor).element;
+        return element < 0 ? std::nullopt : std::optional(element);
     };
     while (lineage[tag].hasFirst()) {
         const Node& node = lineage[tag];

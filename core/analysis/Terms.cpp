@@ -48,7 +48,11 @@ private:
             m_recipe.complete = false;
             return;
         default:
-            m_recipe.addends.push_back(m_origins.of(tag));
+            // A sum that an earlier stage made has terms that are not in this lineage.
+            if (const Origin origin = m_origins.of(tag); origin.kind == Origin::Computed)
+                m_recipe.complete = false;
+            else if (origin.kind != Origin::Padding)
+                m_recipe.addends.push_back(origin);
         }
     }
 

@@ -112,6 +112,20 @@ double Judgement::error(Index output, Metric metric) const
     return difference;
 }
 
+bool differsBeyondRounding(const Case& data, const Judgement& judgement, Index output, double other)
+{
+    // Each may be a bound away from the exact sum of the terms that it really added, and those may
+    // be larger than the required ones.
+    const Types& types = data.problem.types;
+    const double actual = judgement.actual.at(output);
+    const double roundoff = std::max(unitRoundoff(types.output), unitRoundoff(types.accumulator));
+    const double size = std::abs(actual) + std::abs(judgement.expected(output));
+    const double slack = judgement.isWrong(output) ? std::sqrt(roundoff) * size : 0;
+    if (agrees(actual, other, 2 * judgement.bound(output) + slack, types.output))
+        return false;
+    return judgement.isWrong(output) || !reconsider(data, judgement.reference, output, other);
+}
+
 Judgement judge(const Case& data, const Tensor& actual)
 {
     const Tensor rowMajor = actual.rowMajor(data.problem.types.output);

@@ -35,4 +35,8 @@ struct Judgement {
 
 Judgement judge(const Case& data, const Tensor& actual);
 
+/// Whether another run's value for one output differs from the judged one by more than rounding.
+bool differsBeyondRounding(const Case& data, const Judgement& judgement, Index output,
+                           double other);
+
 } // namespace convscope

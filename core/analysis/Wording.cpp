@@ -12,13 +12,39 @@ constexpr std::array Letters{'x', 'w', 'b', 'y'};
 constexpr std::array<std::string_view, 5> StatusNames{"ok", "missing", "extra", "replaced",
                                                       "unknown"};
 
+/// The comment just above a scope, or above the function of that name, as one line.
+std::string commentOn(const Step& step, std::string_view source)
+{
+    std::vector<std::string_view> lines;
+    for (size_t start = 0; start < source.size(); start += lines.back().size() + 1)
+        lines.push_back(source.substr(start, source.find('\n', start) - start));
+    const std::string called = fmt::format(" {}(", step.name);
+    const auto defines = [&](std::string_view line) {
+        return line.find(called) != line.npos && std::isalpha(line[0] & 0x7f) != 0;
+    };
+    const auto own = lines.begin() + std::clamp<Index>(step.line.number - 1, 0, std::ssize(lines));
+    const bool named =
+        own != lines.end() && own->find(fmt::format("\"{}\"", step.name)) != source.npos;
+
+    std::string comment;
+    auto line = named ? own : std::ranges::find_if(lines, defines);
+    for (; line != lines.end() && line != lines.begin(); --line) {
+        const std::string_view above =
+            line[-1].substr(std::min(line[-1].find_first_not_of(" \t"), line[-1].size()));
+        if (!above.starts_with("// "))
+            break;
+        comment.insert(0, above.substr(2, above.find('\r') - 2));
+    }
+    return comment;
+}
+
+} // namespace
+
 std::string capitalised(std::string text)
 {
     text[0] = char(std::toupper(text[0]));
     return text;
 }
-
-} // namespace
 
 std::string valueText(double value)
 {
@@ -63,7 +89,10 @@ std::string Wording::element(Role role, Index index) const
 
 std::string Wording::cell(int buffer, Index address) const
 {
-    return fmt::format("{}[{}]", m_buffers[size_t(buffer)].name, address);
+    const Buffer& declared = m_buffers[size_t(buffer)];
+    const Index index = declared.isTensor() ? declared.layout.elementAtAddress(address) : -1;
+    return index >= 0 ? element(declared.role, index)
+                      : fmt::format("{}[{}]", declared.name, address);
 }
 
 std::string Wording::origin(const Origin& origin) const
@@ -72,7 +101,7 @@ std::string Wording::origin(const Origin& origin) const
     case Origin::Element:
         return element(origin.role, origin.element);
     case Origin::Padding:
-        return "padding";
+        return origin.buffer >= 0 && origin.element < 0 ? "a block's filler" : "padding";
     case Origin::Constant:
         return "the constant " + valueText(origin.value);
     case Origin::Pointer:
@@ -88,9 +117,21 @@ std::string Wording::origin(const Origin& origin) const
     return "unwritten memory";
 }
 
+std::string Wording::line(const SourceLine& line) const
+{
+    if (line.file == 0 && m_info.stages.size() == 1)
+        return fmt::format("line {}", line.number);
+    return fmt::format("{}:{}", m_info.sources[size_t(line.file)].name, line.number);
+}
+
+std::string Wording::lane(int lane) const
+{
+    return fmt::format("{} {}", m_info.laneNoun, lane);
+}
+
 std::string Wording::event(const Event& event) const
 {
-    return fmt::format("{} {} at line {}", m_info.laneNoun, event.lane, event.line);
+    return fmt::format("{} at {}", lane(event.lane), line(event.line));
 }
 
 std::string Wording::should(const TermRow& row) const
@@ -117,15 +158,18 @@ std::string Wording::route(const TermRow& row) const
         return row.status == TermStatus::Unknown ? "" : "no step uses it for this output";
     const Origin& input = *row.input;
     std::vector<std::string> hops;
+    if (input.handedBuffer >= 0)
+        hops.push_back("an earlier pass left it in "
+                       + cell(input.handedBuffer, input.handedAddress));
     if (input.kind == Origin::Padding && input.element >= 0)
         hops.push_back(fmt::format("{} loaded {}, masked to 0", event(input.entered),
                                    element(input.role, input.element)));
-    else if (input.kind == Origin::Element)
+    else if (input.entered && (input.kind == Origin::Element || input.kind == Origin::Unwritten))
         hops.push_back("loaded by " + event(input.entered));
     if (input.staged)
-        hops.push_back(fmt::format("stored in {} at line {}",
+        hops.push_back(fmt::format("stored in {} at {}",
                                    cell(input.stagedBuffer, input.stagedAddress),
-                                   input.staged.line));
+                                   line(input.staged.line)));
     if (row.multiplied)
         hops.push_back("multiplied by " + event(row.multiplied));
     return fmt::format("{}", fmt::join(hops, "; "));
@@ -171,6 +215,18 @@ std::string Wording::summary(std::span<const Origin> origins, Role role) const
     return fmt::format("{} … {}", element(role, lowest), element(role, highest));
 }
 
+std::string Wording::scopeNarration(const Step& step, std::span<const Variable> variables) const
+{
+    std::string values;
+    for (const Variable& variable : variables) {
+        if (variable.scope == step.name)
+            values += fmt::format(", {} = {}", variable.name, variableText(variable));
+    }
+    return fmt::format("{} begin{} \"{}\"{}.{}", lanes(step),
+                       std::popcount(step.mask) == 1 ? "s" : "", step.name, values,
+                       commentOn(step, m_info.sources[size_t(step.line.file)].text));
+}
+
 std::string Wording::narration(const Step& step, std::span<const Origin> touched,
                                std::span<const Variable> variables) const
 {
@@ -178,17 +234,17 @@ std::string Wording::narration(const Step& step, std::span<const Origin> touched
         return fmt::format(
             "Barrier: all {} {}s have arrived, and each now sees what the others wrote.",
             step.laneCount, m_info.laneNoun);
+    if (step.kind == StepKind::DivergentBarrier)
+        return capitalised(fmt::format("{} waits at this barrier, and {} never comes.",
+                                       lane(step.accesses[0].lane), lane(step.accesses[1].lane)));
+    if (step.kind == StepKind::EndlessLoop)
+        return capitalised(lane(step.accesses[0].lane))
+               + " is still in this loop, long after any share of the work would be done.";
+    if (step.kind == StepKind::Scope)
+        return scopeNarration(step, variables);
+
     const std::string who = lanes(step);
     const std::string_view s = std::popcount(step.mask) == 1 ? "s" : "";
-    if (step.kind == StepKind::Scope) {
-        std::string values;
-        for (const Variable& variable : variables) {
-            if (variable.scope == step.name)
-                values += fmt::format(", {} = {}", variable.name, variableText(variable));
-        }
-        return fmt::format("{} begin{} \"{}\"{}.", who, s, step.name, values);
-    }
-
     std::vector<std::string> parts;
     for (const auto& [name, role] : TensorRoleNames) {
         if (std::string part = summary(touched, role); !part.empty())
@@ -199,6 +255,8 @@ std::string Wording::narration(const Step& step, std::span<const Origin> touched
     };
     if (count(Origin::Padding) > 0)
         parts.emplace_back("padding");
+    if (count(Origin::Unwritten) > 0)
+        parts.emplace_back("unwritten memory");
     if (count(Origin::Pointer) > 0)
         parts.push_back(origin(touched.front()));
     const std::string what =
@@ -209,6 +267,10 @@ std::string Wording::narration(const Step& step, std::span<const Origin> touched
 
     const Buffer& buffer = m_buffers[size_t(step.buffer)];
     const bool loading = step.kind == StepKind::Load;
+    if (step.accesses.empty())
+        return fmt::format("Every {} is in the padding, so nothing is loaded.", m_info.laneNoun);
+    if (buffer.role == Role::Constants)
+        return fmt::format("{} load{} the {}.", who, s, buffer.name);
     const auto [lowest, highest] = std::ranges::minmax(step.accesses, {}, &Access::address);
     std::string where = "the " + buffer.name;
     if (!buffer.isTensor()) {

@@ -5,6 +5,7 @@
 
 namespace convscope {
 
+std::string capitalised(std::string text);
 std::string valueText(double value);
 std::string variableText(const Variable& variable);
 std::string_view statusText(TermStatus status);
@@ -15,10 +16,14 @@ public:
 
     /// "x[0,2,20,1]", with w, b and y for the other tensors.
     std::string element(Role role, Index index) const;
-    /// "lds[40]".
+    /// "lds[40]", or for a tensor its element if the address has one.
     std::string cell(int buffer, Index address) const;
     /// A few words, for a table.
     std::string origin(const Origin& origin) const;
+    /// "line 41", or "Finish.inc:9" outside the main source.
+    std::string line(const SourceLine& line) const;
+    /// "thread 8".
+    std::string lane(int lane) const;
     /// "thread 8 at line 41".
     std::string event(const Event& event) const;
 
@@ -34,6 +39,7 @@ public:
 
 private:
     std::string lanes(const Step& step) const;
+    std::string scopeNarration(const Step& step, std::span<const Variable> variables) const;
     std::string summary(std::span<const Origin> origins, Role role) const;
 
     std::array<Shape, 4> m_shapes;

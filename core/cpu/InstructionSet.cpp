@@ -1,12 +1,8 @@
 #include "cpu/InstructionSet.h"
 
 #include "cpu/Kernels.h"
-#include "tensor/InputError.h"
 
-#include <fmt/ranges.h>
 #include <hwy/targets.h>
-
-#include <algorithm>
 
 namespace convscope {
 namespace {
@@ -33,25 +29,13 @@ std::vector<std::string_view> instructionSets()
     return names;
 }
 
-ProgramMaker chooseMaker(const TargetMakers& makers, const Defines& variant)
+std::unique_ptr<Program> makeForTarget(const TargetMakers& makers, const Case& data,
+                                       const Defines& defines)
 {
+    Variant variant(defines);
     const std::vector<std::string_view> usable = instructionSets();
-    std::string_view chosen = usable.front();
-    for (const auto& [name, value] : variant) {
-        if (name != "isa")
-            refuseUnknown("variant", name, {"isa"});
-        if (std::ranges::find(usable, value) == usable.end())
-            refuse("isa is \"{}\", but this processor runs {}", value, fmt::join(usable, ", "));
-        chosen = value;
-    }
-    return makers[size_t(&rowNamed(Targets, "isa", chosen) - Targets.data())];
-}
-
-std::string_view instructionSetName(std::int64_t highwayTarget)
-{
-    const auto* const found =
-        std::ranges::find(Targets, highwayTarget, &Named<std::int64_t>::value);
-    return found == Targets.end() ? Targets.back().name : found->name;
+    const std::string_view chosen = usable[variant.choice("isa", usable)];
+    return makers[size_t(&rowNamed(Targets, "isa", chosen) - Targets.data())](data, variant);
 }
 
 } // namespace convscope

@@ -1,11 +1,11 @@
 // Picks one of a kernel's per-target builds for one program, with no process-wide override.
 #pragma once
 
-#include "steps/Program.h"
+#include "cpu/Variant.h"
 
 namespace convscope {
 
-using ProgramMaker = std::unique_ptr<Program> (*)(const Case&);
+using ProgramMaker = std::unique_ptr<Program> (*)(const Case&, Variant&);
 
 /// One maker for each row of the table in InstructionSet.cpp; null where a build lacks the target.
 using TargetMakers = std::array<ProgramMaker, 5>;
@@ -17,7 +17,8 @@ using TargetMakers = std::array<ProgramMaker, 5>;
             HWY_CHOOSE_NEON(maker), HWY_CHOOSE_FALLBACK(maker)                                     \
     }
 
-ProgramMaker chooseMaker(const TargetMakers& makers, const Defines& variant);
-std::string_view instructionSetName(std::int64_t highwayTarget);
+/// Calls the maker for the variant's `isa`.
+std::unique_ptr<Program> makeForTarget(const TargetMakers& makers, const Case& data,
+                                       const Defines& defines);
 
 } // namespace convscope

@@ -50,7 +50,7 @@ bool Frame::isWritten(Index output, Index writer) const
 {
     if (!unit || writer < 0)
         return true;
-    if (selection.position.stage + 1 < std::ssize(run->program->info().stages))
+    if (selection.position.stage < run->program->info().lastStage())
         return false;
     if (const OutputWrite* const write =
             writer == selection.position.unit ? unit->outline.writeOf(output) : nullptr)
@@ -64,6 +64,8 @@ UnitSummary summariseUnit(const Origins& origins, std::string name)
     // One pass from the end marks what feeds a product, so a load that was masked does not count.
     const Lineage& lineage = origins.lineage();
     std::vector<std::uint8_t> multiplied(lineage.cursor().next);
+    for (const TemporaryWrite& write : origins.outline().handedOn)
+        multiplied[write.tag] = 1;
     for (Tag tag = lineage.cursor().next - 1; tag > UnwrittenTag; --tag) {
         const Node& node = lineage[tag];
         if (node.kind == NodeKind::Product) {
@@ -95,13 +97,13 @@ void describeStep(Frame& frame, const Origins& origins, const UnitState& state)
                                      .element = buffer->layout.elementAtAddress(access.address)});
         } else if (step.kind == StepKind::Compute) {
             std::ranges::copy(origins.operandsOf(access.tag), std::back_inserter(frame.touched));
-        } else {
+        } else if (step.isAccess() && buffer->role != Role::Constants) {
             frame.touched.push_back(origins.of(access.tag));
         }
     }
     frame.narration = frame.wording->narration(step, frame.touched, frame.variables);
     if (buffer && buffer->role == Role::Shared)
-        frame.banks = bankLoads(step, *buffer);
+        frame.banks = frame.run->checks.banks.loadsOf(step);
 
     for (const std::vector<Cell>& cells : state.cells) {
         std::vector<MemoryCell>& memory = frame.memories.emplace_back();
@@ -118,8 +120,8 @@ std::vector<Index> findWrongUnits(const Run& run)
 {
     std::vector<Index> units;
     const Index count = run.judgement.actual.size();
-    for (Index output = run.judgement.firstWrong; run.program && output >= 0 && output < count;
-         ++output) {
+    for (Index output = run.judgement.firstWrong;
+         run.program && !run.heldBack && output >= 0 && output < count; ++output) {
         const Index unit = run.judgement.isWrong(output) ? run.program->writerOf(output) : -1;
         if (unit >= 0 && (units.empty() || units.back() != unit))
             units.push_back(unit);

@@ -1,10 +1,9 @@
 // Everything that the views show at one selection, as a value that can cross threads.
 #pragma once
 
-#include "analysis/Banks.h"
 #include "analysis/PaddingMask.h"
 #include "analysis/Wording.h"
-#include "debugger/Run.h"
+#include "debugger/Saving.h"
 
 namespace convscope {
 
@@ -12,7 +11,7 @@ namespace convscope {
 struct UnitSummary {
     std::string name;
     UnitOutline outline;
-    /// The input elements and the weights that the unit multiplies, in order.
+    /// The input elements and the weights that the unit multiplies or hands on, in order.
     std::vector<Index> inputs;
     std::vector<Index> weights;
 };
@@ -39,8 +38,8 @@ struct Frame {
     std::vector<Origin> touched;
     /// For each buffer; empty for a tensor.
     std::vector<std::vector<MemoryCell>> memories;
-    /// Set if the step uses LDS.
-    std::optional<std::array<int, BankCount>> banks;
+    /// How many words it asks of each bank; empty unless it uses LDS.
+    std::vector<int> banks;
     std::vector<Variable> variables;
 
     /// The input and the weight that were most lately in use, or else the selected output's first.
@@ -48,6 +47,15 @@ struct Frame {
     Index weightFocus = 0;
 
     const Problem& problem() const { return run->data.problem; }
+    /// These two need a unit.
+    const Stage& stage() const
+    {
+        return run->program->info().stages[size_t(selection.position.stage)];
+    }
+    const SourceFile& source() const
+    {
+        return run->program->info().sources[size_t(step.line.file)];
+    }
     Index stepCount() const { return unit ? std::ssize(unit->outline.steps) : 0; }
     /// Whether an output, which `writer` writes, has been stored by this point of the run.
     bool isWritten(Index output, Index writer) const;

@@ -41,7 +41,8 @@ void moveTo(Session& session, const Target& target)
         session.selectLane(*target.lane);
         if (session.selection().lane != *target.lane)
             refuse("--lane is {}, but this path has lanes 0 to {}", *target.lane,
-                   run.program->info().lanes - 1);
+                   run.program->info().stages[size_t(session.selection().position.stage)].lanes
+                       - 1);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "debugger/Report.h"
 
+#include "debugger/Comparison.h"
 #include "io/Descriptor.h"
 
 #include <fmt/ranges.h>
@@ -8,39 +9,6 @@
 
 namespace convscope {
 namespace {
-
-constexpr std::array<std::string_view, 5> StepKindNames{"load", "store", "compute", "barrier",
-                                                        "scope"};
-
-Json outputJson(const Judgement& judgement, Index output)
-{
-    return Json::object({{"at", coordinatesOf(output, judgement.actual.shape())},
-                         {"actual", judgement.actual.at(output)},
-                         {"expected", judgement.expected(output)},
-                         {"bound", judgement.bound(output)},
-                         {"wrong", judgement.isWrong(output)}});
-}
-
-Json eventJson(const Event& event)
-{
-    return event ? Json::object({{"step", event.step}, {"lane", event.lane}, {"line", event.line}})
-                 : Json();
-}
-
-Json termJson(const TermRow& row, const Wording& wording)
-{
-    const bool staged = row.input && row.input->staged;
-    return Json::object(
-        {{"factor", wording.origin(row.factor)},
-         {"should", wording.should(row)},
-         {"did", wording.did(row)},
-         {"status", statusText(row.status)},
-         {"loaded", eventJson(row.loaded())},
-         {"staged", staged ? eventJson(row.input->staged) : Json()},
-         {"cell",
-          staged ? Json(wording.cell(row.input->stagedBuffer, row.input->stagedAddress)) : Json()},
-         {"multiplied", eventJson(row.multiplied)}});
-}
 
 std::string comparison(const Judgement& judgement, Index output)
 {
@@ -52,6 +20,8 @@ std::string comparison(const Judgement& judgement, Index output)
 
 std::string verdictHeadline(const Run& run)
 {
+    if (run.heldBack)
+        return "Not run, so there is no verdict";
     const Judgement& judgement = run.judgement;
     const std::string all = countText(judgement.actual.size());
     if (judgement.verdict() == Verdict::Match)
@@ -63,6 +33,8 @@ std::string verdictHeadline(const Run& run)
 
 std::string verdictDetail(const Run& run)
 {
+    if (run.heldBack)
+        return "It was held back for an error, but its steps can be followed.";
     const Judgement& judgement = run.judgement;
     if (const Index first = judgement.firstWrong; first >= 0) {
         return fmt::format("The first, y{}, {}.",
@@ -83,9 +55,14 @@ std::string secondsText(double seconds)
 
 std::string runSummary(const Run& run)
 {
-    if (run.ranOn.empty())
+    if (run.path == DumpPath)
         return "the case's actual output";
-    return fmt::format("{} on {} in {}", run.path, run.ranOn, secondsText(run.runSeconds));
+    std::string name = run.path;
+    for (const auto& [setting, value] : run.defines)
+        name += fmt::format(" {}={}", setting, value);
+    return run.heldBack
+               ? name
+               : fmt::format("{} on {} in {}", name, run.ranOn, secondsText(run.runSeconds));
 }
 
 std::string problemSummary(const Problem& problem)
@@ -115,12 +92,53 @@ std::string caseText(const Case& data)
     return text;
 }
 
+std::string findingCounts(const Run& run)
+{
+    const std::vector<Finding>& findings = run.inspection.findings;
+    std::vector<std::string> parts;
+    for (const auto& [noun, isError] : {Named<bool>{"error", true}, {"note", false}}) {
+        if (const auto count = std::ranges::count(findings, isError, &Finding::isError); count > 0)
+            parts.push_back(fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"));
+    }
+    return parts.empty() ? "none" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string findingTitle(const Run& run, const Finding& finding)
+{
+    std::string title(nameIn(FindingNames, finding.kind));
+    if (finding.line.number > 0)
+        title +=
+            fmt::format(" at {}:{}", run.program->info().sources[size_t(finding.line.file)].name,
+                        finding.line.number);
+    return finding.count > 1 ? fmt::format("{}, {} times", title, countText(finding.count)) : title;
+}
+
+std::string coverageText(const Run& run)
+{
+    const Inspection& inspection = run.inspection;
+    const std::string& noun = run.program->info().unitNoun;
+    if (inspection.isComplete())
+        return inspection.units == 1
+                   ? fmt::format("The one {} was checked.", noun)
+                   : fmt::format("All {} {}s were checked.", countText(inspection.units), noun);
+    return fmt::format("{} of {} {}s were checked.", countText(inspection.unitsChecked),
+                       countText(inspection.units), noun);
+}
+
 std::string runText(const Run& run)
 {
     std::string text =
         fmt::format("\n{}\n  {}. {}\n", runSummary(run), verdictHeadline(run), verdictDetail(run));
-    for (const Finding& finding : run.findings)
-        text += fmt::format("  {}, line {}: {}\n", finding.kind, finding.line, finding.text);
+    for (const Finding& finding : run.inspection.findings)
+        text += fmt::format("  {}: {}\n    {}\n", finding.isError ? "error" : "note",
+                            findingTitle(run, finding), finding.text);
+    if (run.program) {
+        text += fmt::format(
+            "  {}{}{}\n", run.inspection.findings.empty() ? "No findings. " : "", coverageText(run),
+            run.inspection.isComplete() || run.heldBack ? "" : " --groups all checks the rest.");
+    }
+    if (run.program && !run.heldBack)
+        text += fmt::format("  {}\n", trafficText(run));
     for (const std::string& note : run.notes)
         text += fmt::format("  {}\n", note);
     return text;
@@ -130,6 +148,9 @@ std::string outputSummary(const Frame& frame)
 {
     const Judgement& judgement = frame.run->judgement;
     const Index output = frame.selection.element;
+    if (frame.run->heldBack)
+        return fmt::format("never computed: it should be {}",
+                           valueText(judgement.expected(output)));
     return fmt::format(
         "{}: it {}{}", judgement.isWrong(output) ? "wrong" : "right", comparison(judgement, output),
         judgement.bound(output) > 0 ? fmt::format(" ± {:.2g}", judgement.bound(output)) : "");
@@ -140,6 +161,8 @@ std::string termsSummary(const Frame& frame)
     const TermReport& terms = *frame.terms;
     if (!frame.run->program)
         return "This output has no steps, so only the required terms are known.";
+    if (!terms.write && frame.unit && frame.unit->outline.truncated)
+        return "This unit is too long to trace as far as this output's store.";
     if (!terms.write)
         return "No step of this unit writes this output.";
     std::string text = "The steps made exactly the required terms.";
@@ -148,70 +171,12 @@ std::string termsSummary(const Frame& frame)
     if (!terms.complete)
         text =
             "Part of this output is not a sum of products, so its terms cannot all be read back.";
-    if (stepsDisagree(*frame.run, *terms.write))
+    if (!frame.run->heldBack
+        && differsBeyondRounding(frame.run->data, frame.run->judgement, terms.output,
+                                 terms.write->stored.value))
         text += fmt::format(" But the steps store {}, so they do not explain this output.",
                             valueText(terms.write->stored.value));
     return text;
-}
-
-Json resultJson(const Run& run)
-{
-    const Judgement& judgement = run.judgement;
-    std::vector<Json> findings;
-    for (const Finding& finding : run.findings) {
-        findings.push_back(Json::object({{"kind", finding.kind},
-                                         {"severity", "error"},
-                                         {"line", finding.line},
-                                         {"text", finding.text}}));
-    }
-    std::vector<std::string> notes = run.data.notes;
-    notes.insert(notes.end(), run.notes.begin(), run.notes.end());
-    return Json::object({
-        {"path", run.path},
-        {"problem", descriptorOf(run.data.problem)},
-        {"ran_on", run.ranOn.empty() ? Json() : Json(run.ranOn)},
-        {"verdict", nameIn(VerdictNames, judgement.verdict())},
-        {"elements", judgement.actual.size()},
-        {"mismatches", judgement.mismatches},
-        {"first_wrong",
-         judgement.firstWrong < 0 ? Json() : outputJson(judgement, judgement.firstWrong)},
-        {"worst", outputJson(judgement, judgement.worst)},
-        {"causes", Json::array({})},
-        {"findings", Json::array(findings)},
-        {"notes", notes},
-        {"seconds", Json::object({{"run", run.runSeconds}, {"verdict", run.verdictSeconds}})},
-    });
-}
-
-Json frameJson(const Frame& frame)
-{
-    const TermReport& report = *frame.terms;
-    std::vector<Json> terms;
-    for (const TermRow& row : report.rows)
-        terms.push_back(termJson(row, *frame.wording));
-    std::vector<Json::Member> variables;
-    for (const Variable& variable : frame.variables)
-        variables.emplace_back(variable.name, variable.values.size() == 1 ? Json(variable.values[0])
-                                                                          : Json(variable.values));
-    std::ranges::reverse(variables); // an inner variable hides an outer one of the same name
-
-    const Position& position = frame.selection.position;
-    const Json step = Json::object({{"stage", position.stage},
-                                    {"unit", position.unit},
-                                    {"step", position.step},
-                                    {"lane", frame.selection.lane},
-                                    {"kind", StepKindNames[size_t(frame.step.kind)]},
-                                    {"line", frame.step.line},
-                                    {"text", frame.narration},
-                                    {"variables", Json::object(variables)}});
-    return Json::object({{"path", frame.run->path},
-                         {"verdict", nameIn(VerdictNames, frame.run->judgement.verdict())},
-                         {"output", outputJson(frame.run->judgement, frame.selection.element)},
-                         {"position", frame.unit ? step : Json()},
-                         {"summary", termsSummary(frame)},
-                         {"missing", report.write ? Json(report.missing) : Json()},
-                         {"extra", report.write ? Json(report.extra) : Json()},
-                         {"terms", Json::array(terms)}});
 }
 
 } // namespace convscope

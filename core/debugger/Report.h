@@ -1,4 +1,4 @@
-// A run and a frame in sentences and in JSON, the same for both programs.
+// A run and a frame in sentences, the same for both programs.
 #pragma once
 
 #include "debugger/Frame.h"
@@ -14,6 +14,13 @@ std::string runSummary(const Run& run);
 /// The descriptor, with whatever else about the problem is not the default.
 std::string problemSummary(const Problem& problem);
 std::string secondsText(double seconds);
+/// "1 error, 2 notes".
+std::string findingCounts(const Run& run);
+/// "race at lds.comp:41, 512 times".
+std::string findingTitle(const Run& run, const Finding& finding);
+/// How many units the checks saw. The run must have steps.
+std::string coverageText(const Run& run);
+
 /// The lines that a terminal shows of a case, and of each of its runs.
 std::string caseText(const Case& data);
 std::string runText(const Run& run);
@@ -22,8 +29,5 @@ std::string runText(const Run& run);
 std::string outputSummary(const Frame& frame);
 /// How its terms compare, or why that cannot be said.
 std::string termsSummary(const Frame& frame);
-
-Json resultJson(const Run& run);
-Json frameJson(const Frame& frame);
 
 } // namespace convscope

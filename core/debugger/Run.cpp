@@ -1,112 +1,79 @@
 #include "debugger/Run.h"
 
-#include "analysis/Wording.h"
-#include "debugger/Report.h"
-#include "io/Npy.h"
+#include "analysis/checks/Variation.h"
+#include "spirv/ShaderProgram.h"
 #include "tensor/InputError.h"
 #include "tensor/Stopwatch.h"
-
-#include <cmath>
-#include <filesystem>
 
 namespace convscope {
 namespace {
 
-/// The steps explain a device's wrong output only if the interpreter gets that output too.
-void compareWithInterpreter(Run& run)
-{
-    const Judgement& judgement = run.judgement;
-    if (!run.program || !run.onDevice || judgement.mismatches == 0)
-        return;
-    const Index output = judgement.firstWrong;
-    const Index unit = run.program->writerOf(output);
-    if (unit < 0)
-        return;
-    const UnitTrace trace(*run.program, std::ssize(run.program->info().stages) - 1, unit);
-    const OutputWrite* const write = trace.outline().writeOf(output);
-    if (!write || !stepsDisagree(run, *write))
-        return;
-    run.findings.push_back({"device-disagrees", trace.outline().steps[size_t(write->step)].line,
-                            fmt::format("The device stored {} at output {}, and the interpreter "
-                                        "stores {}. That is a race or a "
-                                        "fault in the driver, and the steps do not show it.",
-                                        valueText(judgement.actual.at(output)),
-                                        listText(coordinatesOf(output, judgement.actual.shape())),
-                                        valueText(write->stored.value))});
-}
+/// What runs when no path is named: the first of these that can.
+constexpr std::array<std::string_view, 5> UsualPaths{"depthwise", "lds", "local", "im2col",
+                                                     "direct"};
+constexpr Index MostRepeats = 10'000;
 
-Run judged(Run run, const Tensor& output)
-{
-    const Stopwatch stopwatch;
-    run.judgement = judge(run.data, output);
-    run.verdictSeconds = stopwatch.seconds();
-    compareWithInterpreter(run);
-    return run;
-}
-
-Run runProgram(const Case& data, const Path& path, const PathRequest& request, Devices& devices)
-{
-    Run run{
-        .data = data, .path = std::string(path.name), .program = path.make(data, request.defines)};
-    const Execution execution = execute(*run.program, request, devices);
-    run.ranOn = execution.ranOn;
-    run.onDevice = execution.onDevice;
-    run.runSeconds = execution.seconds;
-    if (path.isGpu && !execution.onDevice && !request.interpret)
-        run.notes.emplace_back("There is no Vulkan device, so the shader ran in the interpreter.");
-    return judged(std::move(run), execution.output);
-}
-
-void requireDevice(const PathRequest& request, Devices& devices)
+void validate(const PathRequest& request, Devices& devices)
 {
     if (request.device && (*request.device < 0 || *request.device >= std::ssize(devices.list())))
         refuse("--device is {}, but there are {} Vulkan devices, numbered from 0", *request.device,
                devices.list().size());
+    if (request.checks.repeat < 1 || request.checks.repeat > MostRepeats)
+        refuse("--repeat is {}, but must be from 1 to {}", request.checks.repeat, MostRepeats);
+    request.checks.banks.validate();
 }
 
-/// Gives a trace's run the steps of the CPU kernel that made it, or of the nearest one here.
-void attachKernel(OpenedTrace& opened, const Trace& trace)
+void judgeOutput(Run& run, const Tensor& output)
 {
-    Run& run = opened.run;
-    const Path& path = findPath(trace.path);
+    const Stopwatch stopwatch;
+    run.judgement = judge(run.data, output);
+    run.verdictSeconds = stopwatch.seconds();
+}
+
+/// Nothing if a finding keeps the program from running, or from finishing.
+std::optional<Execution> tryToExecute(const Program& program, Inspector& inspector,
+                                      const PathRequest& request, Devices& devices)
+{
+    if (inspector.hasHalted())
+        return std::nullopt;
     try {
-        run.program = path.make(run.data, trace.variant);
-    } catch (const InputError&) {
-        run.program = path.make(run.data, {});
+        Execution execution = execute(program, request, devices);
+        if (!execution.halted)
+            return execution;
+        inspector.inspect(execution.halted->stage, {execution.halted->unit});
+    } catch (const DeviceLimit& limit) {
+        inspector.add({.kind = FindingKind::DeviceLimit, .text = limit.what()});
     }
-    const ProgramInfo& info = run.program->info();
-    opened.positionHolds = info.variant == trace.variant && info.source == trace.kernelSource;
-    if (!opened.positionHolds) {
-        run.notes.emplace_back(
-            "The trace was made with another instruction set or version of this kernel. The "
-            "output is the saved one, but the steps are this machine's.");
+    return std::nullopt;
+}
+
+void repeat(Run& run, Inspector& inspector, const PathRequest& request, Devices& devices)
+{
+    Variation variation(run.data, run.judgement);
+    std::vector<double> seconds{run.runSeconds};
+    while (std::ssize(seconds) < request.checks.repeat) {
+        const Execution execution = execute(*run.program, request, devices);
+        seconds.push_back(execution.seconds);
+        variation.add(execution.output);
     }
+    std::ranges::sort(seconds);
+    run.runSeconds = seconds[seconds.size() / 2];
+    if (std::optional<Finding> finding = variation.finding()) {
+        inspector.add(std::move(*finding));
+        run.variation = variation.counts();
+    }
+}
+
+Run runBuiltIn(const Case& data, const Path& path, PathRequest request, Devices& devices)
+{
+    request.name = path.name;
+    Run run = runProgram(data, path.make(data, request.defines), request, devices);
+    if (path.isGpu() && !run.heldBack && !run.onDevice && !request.interpret)
+        run.notes.emplace_back("There is no Vulkan device, so the shader ran in the interpreter.");
+    return run;
 }
 
 } // namespace
-
-void requireNotAnInput(const std::string& file, const Case& data)
-{
-    for (const std::string& source : data.sourceFiles) {
-        if (std::error_code ignored; std::filesystem::equivalent(file, source, ignored))
-            refuse("{} is one of this case's own files, and is not overwritten", file);
-    }
-}
-
-bool stepsDisagree(const Run& run, const OutputWrite& write)
-{
-    // Each may be a bound away from the exact sum of the terms that it really added, and those may
-    // be larger than the required ones.
-    const double actual = run.judgement.actual.at(write.element);
-    const DType type = run.data.problem.types.output;
-    const double slack =
-        run.judgement.isWrong(write.element)
-            ? std::sqrt(unitRoundoff(type))
-                  * (std::abs(actual) + std::abs(run.judgement.expected(write.element)))
-            : 0;
-    return !agrees(actual, write.stored.value, 2 * run.judgement.bound(write.element) + slack,
-                   type);
-}
 
 Execution execute(const Program& program, const PathRequest& request, Devices& devices)
 {
@@ -119,29 +86,69 @@ Execution execute(const Program& program, const PathRequest& request, Devices& d
     return {dispatch.output, seconds, devices.list()[device].name, true};
 }
 
+Run runProgram(const Case& data, std::shared_ptr<const Program> program, const PathRequest& request,
+               Devices& devices)
+{
+    Run run{.data = data,
+            .path = request.name,
+            .defines = request.defines,
+            .checks = request.checks,
+            .program = std::move(program)};
+    Inspector inspector(*run.program, run.data, request.checks);
+    if (const std::optional<Execution> execution =
+            tryToExecute(*run.program, inspector, request, devices)) {
+        run.ranOn = execution->ranOn;
+        run.onDevice = execution->onDevice;
+        run.runSeconds = execution->seconds;
+        judgeOutput(run, execution->output);
+        inspector.checkOutput(run.judgement, run.onDevice);
+        if (request.checks.repeat > 1)
+            repeat(run, inspector, request, devices);
+    } else {
+        run.heldBack = true;
+        judgeOutput(run,
+                    sentinelTensor(data.problem.types.output, Layout(data.problem.outputShape())));
+    }
+    run.inspection = inspector.result();
+    return run;
+}
+
+Run judged(Run run, const Tensor& output, std::vector<Finding> earlierFindings)
+{
+    judgeOutput(run, output);
+    if (!run.program)
+        return run;
+    Inspector inspector(*run.program, run.data, run.checks);
+    if (!run.heldBack)
+        inspector.checkOutput(run.judgement, run.onDevice);
+    for (Finding& finding : earlierFindings)
+        inspector.addIfNew(std::move(finding));
+    run.inspection = inspector.result();
+    return run;
+}
+
 Run runPath(const Case& data, const PathRequest& request, Devices& devices)
 {
-    requireDevice(request, devices);
+    validate(request, devices);
     if (data.actual && (request.name.empty() || request.name == DumpPath))
-        return judged({.data = data, .path = std::string(DumpPath)}, *data.actual);
-    // The first path runs every problem, so it is the last to be tried.
-    for (const Path& path : builtInPaths().subspan(1)) {
+        return judged({.data = data, .path = std::string(DumpPath), .checks = request.checks},
+                      *data.actual);
+    for (size_t i = 0; request.name.empty() && i + 1 < UsualPaths.size(); ++i) {
         try {
-            if (request.name.empty() && !path.isFaulty())
-                return runProgram(data, path, request, devices);
+            return runBuiltIn(data, findPath(UsualPaths[i]), request, devices);
         } catch (const InputError&) {
             continue;
         }
     }
-    const Path& path = request.name.empty() ? builtInPaths().front() : findPath(request.name);
+    const Path& path = findPath(request.name.empty() ? UsualPaths.back() : request.name);
     return concerning(fmt::format("{} cannot run this", path.name),
-                      [&] { return runProgram(data, path, request, devices); });
+                      [&] { return runBuiltIn(data, path, request, devices); });
 }
 
 std::vector<Declined> runAllPaths(const Case& data, const PathRequest& request, Devices& devices,
-                                  const std::function<void(const Run&)>& take)
+                                  const std::function<bool(const Run&)>& take)
 {
-    requireDevice(request, devices);
+    validate(request, devices);
     if (!request.defines.empty())
         refuse("-D {} belongs to one path; choose it with --path", request.defines.begin()->first);
     std::vector<Declined> declined;
@@ -149,73 +156,14 @@ std::vector<Declined> runAllPaths(const Case& data, const PathRequest& request, 
         std::optional<Run> run;
         try {
             if (!path.isFaulty())
-                run = runProgram(data, path, request, devices);
+                run = runBuiltIn(data, path, request, devices);
         } catch (const InputError& error) {
             declined.push_back({std::string(path.name), error.what()});
         }
-        if (run)
-            take(*run);
+        if (run && !take(*run))
+            break;
     }
     return declined;
-}
-
-OpenedTrace openTrace(const std::string& file)
-{
-    return concerning(file, [&] {
-        Trace trace = readTrace(file);
-        OpenedTrace opened{{.data = trace.data,
-                            .path = trace.path,
-                            .ranOn = trace.ranOn,
-                            .onDevice = trace.onDevice,
-                            .runSeconds = trace.seconds},
-                           trace.selection};
-        try {
-            if (trace.shader)
-                opened.run.program = bindShader(std::move(*trace.shader), trace.data);
-            else if (trace.path != DumpPath)
-                attachKernel(opened, trace);
-        } catch (const InputError& error) {
-            opened.run.notes.push_back(
-                fmt::format("This trace cannot be stepped here: {}.", error.what()));
-        }
-        opened.run = judged(std::move(opened.run), trace.data.actual.value());
-        return opened;
-    });
-}
-
-void saveTrace(const std::string& file, const Run& run, const Selection& selection)
-{
-    if (!isTraceFile(file))
-        refuse("{}: a trace's name must end in {}", file, TraceExtension);
-    requireNotAnInput(file, run.data);
-    Trace trace{.data = run.data,
-                .path = run.path,
-                .ranOn = run.ranOn,
-                .onDevice = run.onDevice,
-                .seconds = run.runSeconds,
-                .selection = selection};
-    trace.data.actual = run.judgement.actual;
-    if (run.program) {
-        trace.variant = run.program->info().variant;
-        trace.kernelSource = run.program->info().source;
-    }
-    if (const auto* const shader = dynamic_cast<const ShaderProgram*>(run.program.get()))
-        trace.shader = shader->shader();
-    writeTrace(file, trace, resultJson(run));
-}
-
-void saveOutput(const std::string& file, const Run& run)
-{
-    if (extensionOf(file) != ".npy")
-        refuse("{}: an output's name must end in .npy", file);
-    requireNotAnInput(file, run.data);
-    const Tensor& output = run.judgement.actual;
-    saveNpy(file, run.data.outputOrder.empty() ? output : output.stored(run.data.outputOrder));
-}
-
-bool isTraceFile(const std::string& file)
-{
-    return extensionOf(file) == TraceExtension;
 }
 
 } // namespace convscope

@@ -1,10 +1,8 @@
-// Getting an output and judging it: by running a path, from a dump, or from a trace.
+// Getting an output, judging it and checking the steps behind it.
 #pragma once
 
-#include "analysis/Verdict.h"
+#include "analysis/checks/Inspector.h"
 #include "debugger/Paths.h"
-#include "io/Trace.h"
-#include "steps/UnitTrace.h"
 #include "vulkan/Devices.h"
 
 namespace convscope {
@@ -18,37 +16,47 @@ struct PathRequest {
     /// An index into Devices::list. By default the best, or the interpreter if there is none.
     std::optional<Index> device;
     bool interpret = false;
-};
-
-struct Finding {
-    std::string kind;
-    int line = 0;
-    std::string text;
+    CheckSettings checks;
 };
 
 /// One path's result for one case. It never changes once it is made.
 struct Run {
     Case data;
     std::string path;
+    /// The settings that the user chose. The program's variant has them all.
+    Defines defines;
+    CheckSettings checks;
     /// Null if there is nothing to step.
     std::shared_ptr<const Program> program;
     std::string ranOn;
     bool onDevice = false;
+    /// A finding kept it from running. There is no verdict, and the output holds the sentinel.
+    bool heldBack = false;
     Judgement judgement;
-    std::vector<Finding> findings;
+    Inspection inspection;
+    /// If it ran several times and outputs varied: how many of the later runs differ at each.
+    std::optional<Tensor> variation;
     /// What the user should know about how this run came about.
     std::vector<std::string> notes;
+    /// The median, if it ran several times.
     double runSeconds = 0;
     double verdictSeconds = 0;
 
-    bool isGood() const { return judgement.verdict() == Verdict::Match && findings.empty(); }
+    bool isGood() const
+    {
+        return !heldBack && judgement.verdict() == Verdict::Match && !inspection.hasErrors();
+    }
 };
-
-/// Whether a traced store and the run's own output differ by more than rounding.
-bool stepsDisagree(const Run& run, const OutputWrite& write);
 
 /// Runs `program` on a device if it is a shader and there is one, and otherwise here.
 Execution execute(const Program& program, const PathRequest& request, Devices& devices);
+
+/// Checks, runs and judges any program. `request.name` is only its label.
+Run runProgram(const Case& data, std::shared_ptr<const Program> program, const PathRequest& request,
+               Devices& devices);
+
+/// Completes a run whose output was made earlier. It dispatches nothing.
+Run judged(Run run, const Tensor& output, std::vector<Finding> earlierFindings = {});
 
 /// With no name: the case's own output if it has one, or else a specialised path if one can run it.
 Run runPath(const Case& data, const PathRequest& request, Devices& devices);
@@ -58,23 +66,9 @@ struct Declined {
     std::string reason;
 };
 
-/// Runs every built-in path that is not faulty on purpose, and returns those that could not run.
+/// Runs every built-in path that is not faulty on purpose, until `take` returns false, and returns
+/// those that could not run.
 std::vector<Declined> runAllPaths(const Case& data, const PathRequest& request, Devices& devices,
-                                  const std::function<void(const Run&)>& take);
-
-struct OpenedTrace {
-    Run run;
-    Selection selection;
-    /// False if the steps here are not those that the position was saved in.
-    bool positionHolds = true;
-};
-
-/// Runs no kernel at full speed and touches no device.
-OpenedTrace openTrace(const std::string& file);
-void saveTrace(const std::string& file, const Run& run, const Selection& selection);
-void saveOutput(const std::string& file, const Run& run);
-/// Refuses to let `file` be overwritten if the case was read from it.
-void requireNotAnInput(const std::string& file, const Case& data);
-bool isTraceFile(const std::string& file);
+                                  const std::function<bool(const Run&)>& take);
 
 } // namespace convscope

@@ -30,18 +30,20 @@ Session::Session(OpenedTrace trace)
 bool Session::enterUnit(Index stage, Index unit)
 {
     const Program& program = *m_run->program;
-    const std::vector<Index>& stages = program.info().stages;
+    const std::vector<Stage>& stages = program.info().stages;
     // One past either end of a stage is in its neighbour.
     if (unit < 0 && stage > 0)
-        unit = stages[size_t(--stage)] - 1;
-    else if (unit >= stages[size_t(stage)] && stage < lastStage())
+        unit = stages[size_t(--stage)].units() - 1;
+    else if (unit >= stages[size_t(stage)].units() && stage < lastStage())
         std::tie(stage, unit) = std::pair(stage + 1, Index{0});
-    if (unit < 0 || unit >= stages[size_t(stage)])
+    if (unit < 0 || unit >= stages[size_t(stage)].units())
         return false;
     if (m_trace && stage == m_selection.position.stage && unit == m_selection.position.unit)
         return true;
 
     m_trace = std::make_unique<UnitTrace>(program, stage, unit);
+    m_origins = std::make_unique<Origins>(*m_trace, m_run->data.problem);
+    m_selection.lane = std::min(m_selection.lane, stages[size_t(stage)].lanes - 1);
     m_selection.position = {stage, unit, 0};
     m_summary.reset();
     m_wording.reset();
@@ -82,7 +84,7 @@ void Session::goTo(Position position)
         return;
     const Index stage = std::clamp<Index>(position.stage, 0, lastStage());
     enterUnit(stage, std::clamp<Index>(position.unit, 0,
-                                       m_run->program->info().stages[size_t(stage)] - 1));
+                                       m_run->program->info().stages[size_t(stage)].units() - 1));
     followIntoUnit();
     settleAt(position.step);
 }
@@ -152,11 +154,27 @@ void Session::selectEvent(const Event& event)
 void Session::selectLane(int lane)
 {
     if (m_run->program)
-        m_selection.lane = std::clamp(lane, 0, m_run->program->info().lanes - 1);
+        m_selection.lane = std::clamp(
+            lane, 0, m_run->program->info().stages[size_t(m_selection.position.stage)].lanes - 1);
+}
+
+void Session::selectFinding(const Finding& finding)
+{
+    if (finding.output)
+        selectOutput(*finding.output);
+    if (finding.position)
+        goTo(*finding.position);
+    m_selection.element = finding.output.value_or(m_selection.element);
+    if (!finding.lanes.empty())
+        selectLane(finding.lanes.front());
 }
 
 void Session::selectFirstWrong()
 {
+    // Where a check has found the fault itself, the wrong outputs are only its effect.
+    const std::vector<Finding>& findings = m_run->inspection.findings;
+    if (m_run->inspection.hasErrors() && findings.front().kind < FindingKind::DeviceDisagrees)
+        return selectFinding(findings.front());
     if (m_run->judgement.firstWrong < 0)
         return;
     selectOutput(m_run->judgement.firstWrong);
@@ -187,7 +205,7 @@ void Session::carryOver(const Frame& earlier)
     selectOutput(earlier.selection.element);
     // A shader's twin takes the same steps, so the user can compare the two at one position.
     const bool twins = earlier.unit && m_trace && earlier.stepCount() == stepCount()
-                       && earlier.run->program->info().source == m_run->program->info().source;
+                       && earlier.run->program->info().sources == m_run->program->info().sources;
     if (twins)
         selectEvent({earlier.selection.position.step, earlier.selection.lane});
 }
@@ -198,9 +216,8 @@ const TermReport& Session::terms()
     if (!m_terms || m_terms->output != element) {
         const Problem& problem = m_run->data.problem;
         const OutputWrite* const write = m_trace ? m_trace->outline().writeOf(element) : nullptr;
-        m_terms = std::make_shared<const TermReport>(
-            write ? compareTerms(Origins(*m_trace, problem), *write)
-                  : requiredTermsReport(problem, element));
+        m_terms = std::make_shared<const TermReport>(write ? compareTerms(*m_origins, *write)
+                                                           : requiredTermsReport(problem, element));
     }
     return *m_terms;
 }
@@ -231,7 +248,7 @@ Frame Session::frame()
     if (!m_trace)
         return frame;
 
-    const Origins origins(*m_trace, problem);
+    const Origins& origins = *m_origins;
     const Position& position = m_selection.position;
     if (!m_summary) {
         m_summary = std::make_shared<const UnitSummary>(

@@ -31,7 +31,10 @@ public:
     /// Goes to a step of the present unit, as the lane that took it.
     void selectEvent(const Event& event);
     void selectLane(int lane);
-    /// Goes to where the first wrong term was loaded, or else to the first wrong output's store.
+    /// Goes to the step and the lane, or else the output, that a finding names.
+    void selectFinding(const Finding& finding);
+    /// Goes to the first error finding, or else to where the first wrong term was loaded, or else
+    /// to the first wrong output's store.
     void selectFirstWrong();
     /// Goes to the first multiplication for an output in the middle of the picture.
     void selectOpening();
@@ -44,12 +47,13 @@ private:
     bool enterUnit(Index stage, Index unit);
     void settleAt(Index step);
     void followIntoUnit();
-    Index lastStage() const { return std::ssize(m_run->program->info().stages) - 1; }
+    Index lastStage() const { return m_run->program->info().lastStage(); }
     const TermReport& terms();
 
     std::shared_ptr<const Run> m_run;
     Selection m_selection;
     std::unique_ptr<UnitTrace> m_trace;
+    std::unique_ptr<Origins> m_origins;
     std::vector<DiscardedResult> m_discarded;
     std::shared_ptr<const std::vector<Index>> m_wrongUnits;
     std::shared_ptr<const UnitSummary> m_summary;

@@ -33,19 +33,28 @@ Selection readSelection(const Json& json, const Problem& problem)
             int(std::clamp<Index>(json["lane"].integer(), 0, INT32_MAX))};
 }
 
+std::string passFile(size_t pass, std::string_view extension)
+{
+    return fmt::format("pass{}.{}", pass, extension);
+}
+
 Shader readShader(const ZipReader& archive, const Defines& defines)
 {
-    const Bytes binary = archive.read("shader.spv");
-    SpirvWords words(binary.size / sizeof(std::uint32_t));
-    std::copy_n(binary.data.get(), words.size() * sizeof(std::uint32_t),
-                reinterpret_cast<std::byte*>(words.data()));
-    return {std::string(archive.read("launch.json").text()),
-            std::string(archive.read("source.txt").text()), defines, std::move(words)};
+    Shader shader{std::string(archive.read("launch.json").text()), defines, {}};
+    for (size_t pass = 0; archive.contains(passFile(pass, "spv")); ++pass) {
+        const Bytes binary = archive.read(passFile(pass, "spv"));
+        SpirvWords words(binary.size / sizeof(std::uint32_t));
+        std::copy_n(binary.data.get(), words.size() * sizeof(std::uint32_t),
+                    reinterpret_cast<std::byte*>(words.data()));
+        shader.passes.push_back(
+            {std::string(archive.read(passFile(pass, "txt")).text()), std::move(words)});
+    }
+    return shader;
 }
 
 } // namespace
 
-void writeTrace(const std::string& file, const Trace& trace, const Json& result)
+void writeTrace(const std::string& file, const Trace& trace)
 {
     const Case& data = trace.data;
     std::vector<Json::Member> variant(trace.variant.begin(), trace.variant.end());
@@ -65,7 +74,7 @@ void writeTrace(const std::string& file, const Trace& trace, const Json& result)
                                                 {"ran_on", trace.ranOn},
                                                 {"on_device", trace.onDevice},
                                                 {"seconds", trace.seconds}})},
-                         {"result", result},
+                         {"result", trace.result},
                          {"position", selectionJson(trace.selection, data.problem)},
                      })
             .dump(1);
@@ -82,12 +91,17 @@ void writeTrace(const std::string& file, const Trace& trace, const Json& result)
             addTensor(nameIn(TensorRoleNames, role), data.operand(role));
     }
     addTensor("actual", data.actual.value());
+    if (trace.variation)
+        addTensor("variation", *trace.variation);
     if (const auto& shader = trace.shader) {
-        const std::string_view binary(reinterpret_cast<const char*>(shader->spirv.data()),
-                                      std::span(shader->spirv).size_bytes());
         entries.push_back({"launch.json", {shader->launch}, true});
-        entries.push_back({"shader.spv", {binary}, true});
-        entries.push_back({"source.txt", {shader->source}, true});
+        for (size_t pass = 0; pass < shader->passes.size(); ++pass) {
+            const auto& [source, spirv] = shader->passes[pass];
+            const std::string_view binary(reinterpret_cast<const char*>(spirv.data()),
+                                          std::span(spirv).size_bytes());
+            entries.push_back({passFile(pass, "spv"), {binary}, true});
+            entries.push_back({passFile(pass, "txt"), {source}, true});
+        }
     } else if (!trace.kernelSource.empty()) {
         entries.push_back({"source.txt", {trace.kernelSource}, true});
     }
@@ -110,14 +124,21 @@ Trace readTrace(const std::string& file)
                 .path = path["name"].text(),
                 .ranOn = path["ran_on"].text(),
                 .onDevice = path["on_device"].boolean(),
-                .seconds = path["seconds"].number()};
+                .seconds = path["seconds"].number(),
+                .result = manifest["result"]};
     if (!trace.data.actual)
         refuse("case.actual is missing");
+    if (archive.contains("variation.npy")) {
+        trace.variation = parseNpy(archive.read("variation.npy")).rowMajor(DType::I16);
+        if (trace.variation->shape() != trace.data.problem.outputShape())
+            refuse("variation.npy is {}, which is not the output's shape",
+                   shapeText(trace.variation->shape()));
+    }
     trace.data.notes = manifest["remarks"].texts();
     for (const auto& [name, value] : path["variant"].members())
         trace.variant[name] = value.text();
     trace.selection = readSelection(manifest["position"], trace.data.problem);
-    if (archive.contains("shader.spv"))
+    if (archive.contains("launch.json"))
         trace.shader = readShader(archive, trace.variant);
     else if (archive.contains("source.txt"))
         trace.kernelSource = archive.read("source.txt").text();

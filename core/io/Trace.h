@@ -25,15 +25,17 @@ struct Trace {
     std::string ranOn;
     bool onDevice = false;
     double seconds = 0;
+    /// As `check --json` printed it. Opening a trace judges its output again.
+    Json result;
+    /// For each output, how many repeated runs differed, if any did.
+    std::optional<Tensor> variation;
     std::optional<Shader> shader;
     /// Of a CPU path: tells whether the kernel has changed since.
     std::string kernelSource;
     Selection selection;
 };
 
-/// `result` is kept for people to read; opening a trace judges its output again.
-void writeTrace(const std::string& file, const Trace& trace, const Json& result);
-
+void writeTrace(const std::string& file, const Trace& trace);
 /// Reads no other file.
 Trace readTrace(const std::string& file);
 

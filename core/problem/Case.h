@@ -14,9 +14,11 @@ enum class Role : std::uint8_t {
     Weights,
     Bias,
     Output,
-    Shared,  // a workgroup's LDS
-    Scratch, // a CPU kernel's own memory
-    Discard, // where a kernel puts results that nobody wants
+    Temporary, // global memory that one pass writes for a later one
+    Constants, // what a kernel works out beforehand: zero points, multipliers
+    Shared,    // a workgroup's LDS
+    Scratch,   // a CPU kernel's own memory
+    Discard,   // where a kernel puts results that nobody wants
     Registers,
 };
 

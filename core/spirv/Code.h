@@ -126,6 +126,8 @@ struct Code {
     std::vector<SharedVariable> shared;
     std::vector<StorageBuffer> storage;
     std::vector<UniformBlock> uniforms;
+    /// Which of the program's sources its lines are in.
+    int file = 0;
 
     int invocations() const { return int(localSize[0] * localSize[1] * localSize[2]); }
 };

@@ -1,7 +1,6 @@
 // Branches, calls and barriers.
 #include "spirv/Decoder.h"
 #include "spirv/Workgroup.h"
-#include "tensor/InputError.h"
 
 #include <algorithm>
 
@@ -9,9 +8,6 @@ namespace convscope::spirv {
 namespace {
 
 using spv::Op;
-
-/// For each invocation, so that a large layer is never taken for an endless loop.
-constexpr Index MostIterations = Index{1} << 24;
 
 /// A switch. Lanes that match no case, which is all of them for a plain branch, take the default.
 void runBranch(Subgroup& subgroup, const Operation& operation)
@@ -28,10 +24,9 @@ void runBranch(Subgroup& subgroup, const Operation& operation)
     }
     subgroup.send(rest, labels[operation.targets[0]]);
     subgroup.resume();
-    if (subgroup.iterations() > MostIterations) {
-        refuse("the loop at line {} has not ended after {} iterations", operation.line,
-               countText(MostIterations));
-    }
+    if (subgroup.iterations() > subgroup.group->bindings().mostIterations)
+        subgroup.group->halt(StepKind::EndlessLoop, operation,
+                             {subgroup.firstLane() + std::countr_zero(subgroup.active())});
 }
 
 void runBarrier(Subgroup& subgroup, const Operation& operation)

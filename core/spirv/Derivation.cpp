@@ -64,6 +64,14 @@ bool deriveRow(Subgroup& subgroup, const Operation& operation, size_t element)
     const Row result = operation.result[element];
     const int first = subgroup.firstLane();
 
+    if (!subgroup.hasLineage()) {
+        const bool selects = operation.derivation == Derivation::Select;
+        subgroup.setTags(result,
+                         selects ? subgroup.tagged(rows[1]) | subgroup.tagged(rows[2]) : any,
+                         [](int) { return ZeroTag; });
+        return any != 0;
+    }
+
     // Nearly all of a convolution is this case, in which no operand's value is needed.
     if (operation.derivation == Derivation::MultiplyAdd && all == any) {
         subgroup.setTags(result, any, [&](int lane) {
@@ -91,14 +99,18 @@ bool deriveRow(Subgroup& subgroup, const Operation& operation, size_t element)
 
 void traceElementwise(Subgroup& subgroup, const Operation& operation)
 {
-    bool touchedData = false;
+    int touched = 0;
     for (size_t i = 0; i < operation.result.size(); ++i)
-        touchedData = deriveRow(subgroup, operation, i) || touchedData;
-    if (!touchedData)
+        touched += deriveRow(subgroup, operation, i) ? 1 : 0;
+    if (touched == 0)
         return;
 
     Step& step = subgroup.group->beginStep(StepKind::Compute, subgroup, operation);
-    forLanes(subgroup.group->wantsAccesses() ? subgroup.active() : 0, [&](int lane) {
+    if (operation.derivation == Derivation::Product
+        || operation.derivation == Derivation::MultiplyAdd)
+        step.multiplies = touched * subgroup.laneCount();
+    const bool listed = subgroup.hasLineage() && subgroup.group->wantsAccesses();
+    forLanes(listed ? subgroup.active() : 0, [&](int lane) {
         for (const Row row : operation.result) {
             step.accesses.push_back({subgroup.firstLane() + lane, subgroup.tag(row, lane), 0,
                                      valueOf(subgroup.bits(row)[lane], operation.resultType)});

@@ -20,6 +20,8 @@ std::map<std::string, double> variablesOf(const Problem& problem, const Defines&
         {"BIAS", problem.hasBias},
         {"ACT", int(problem.activation)},
         {"FLIP", problem.mode == Mode::Convolution},
+        {"BITS", 8 * traits(problem.types.input).bytes},
+        {"SUM_DIGITS", traits(problem.types.accumulator).precision},
     };
     for (size_t a = 0; a < SpatialAxes; ++a) {
         const Axis& axis = problem.axes[a];
@@ -64,6 +66,7 @@ Expression::Expression(std::string text, const Problem& problem, const Defines& 
         constexpr std::array Names{"n", "k", "od", "oh", "ow"};
         for (size_t i = 0; i < Names.size(); ++i)
             m_parser->DefineVar(Names[i], &m_coordinates[i]);
+        m_parser->DefineVar("address", &m_address);
         m_parser->SetExpr(m_text);
         m_parser->Eval();
     } catch (const mu::ParserError& error) {
@@ -92,6 +95,12 @@ double Expression::valueAt(Index output)
         m_coordinates[axis] = double(output % m_outputSizes[axis]);
         output /= m_outputSizes[axis];
     }
+    return value();
+}
+
+double Expression::valueAtAddress(Index address)
+{
+    m_address = double(address);
     return value();
 }
 

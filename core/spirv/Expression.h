@@ -21,6 +21,7 @@ public:
     Index integer() const;
     /// With n, k, od, oh and ow set to one output's coordinates.
     double valueAt(Index output);
+    double valueAtAddress(Index address);
     /// "G = 2, DH = 1": the variables that it uses.
     std::string variablesText() const;
 
@@ -29,6 +30,7 @@ private:
     std::array<Index, 5> m_outputSizes;
     std::map<std::string, double> m_variables;
     std::array<double, 5> m_coordinates{};
+    double m_address = 0;
     std::unique_ptr<mu::Parser> m_parser;
 };
 

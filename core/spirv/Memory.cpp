@@ -44,9 +44,10 @@ Step& beginAccess(StepKind kind, Subgroup& subgroup, const Operation& operation)
 {
     const Region& region = operation.address.region;
     Step& step = subgroup.group->beginStep(kind, subgroup, operation);
-    step.buffer = int(region.first);
-    if (region.kind == Region::Shared)
-        step.buffer += int(subgroup.group->bindings().storage.size());
+    const Bindings& bindings = subgroup.group->bindings();
+    step.buffer = region.kind == Region::Shared ? int(region.first + std::ssize(bindings.globals))
+                                                : bindings.globalOf[size_t(region.first)];
+    step.bits = std::max<int>(operation.components[0].type.width, 8);
     return step;
 }
 
@@ -110,11 +111,14 @@ void runSharedLoad(Subgroup& subgroup, const Operation& operation)
     Step& step = beginAccess(StepKind::Load, subgroup, operation);
     const bool detailed = subgroup.group->wantsAccesses();
     forAccesses(subgroup, operation, [&](int lane, Row row, Scalar /*type*/, Bits offset) {
-        const Cell cell = offset < bits.size() ? memory.cells[offset] : Cell();
+        const int invocation = subgroup.firstLane() + lane;
+        Cell cell = offset < bits.size() ? memory.cells[offset] : Cell();
+        if (subgroup.hasLineage())
+            cell.tag =
+                subgroup.group->lineage().loaded(cell.tag, step.buffer, Index(offset), invocation);
         subgroup.setTag(row, lane, cell.tag);
         if (detailed)
-            step.accesses.push_back(
-                {subgroup.firstLane() + lane, cell.tag, Index(offset), cell.value});
+            step.accesses.push_back({invocation, cell.tag, Index(offset), cell.value});
     });
 }
 
@@ -132,38 +136,62 @@ void runSharedStore(Subgroup& subgroup, const Operation& operation)
         const int invocation = subgroup.firstLane() + lane;
         Cell cell{valueOf(subgroup.bits(row)[lane], type), subgroup.tag(row, lane)};
         if (offset < memory.cells.size()) {
-            cell.tag = subgroup.group->lineage().copy(cell, step.buffer, Index(offset), invocation);
+            cell.tag =
+                subgroup.hasLineage()
+                    ? subgroup.group->lineage().copy(cell, step.buffer, Index(offset), invocation)
+                    : ZeroTag;
             memory.cells[offset] = cell;
         }
         step.accesses.push_back({invocation, cell.tag, Index(offset), cell.value});
     });
 }
 
+/// Rounds down, so that any offset before the buffer is an address before it.
+Index addressOf(Bits offset, Scalar type)
+{
+    return Index(offset) >> std::countr_zero(unsigned(type.width / 8));
+}
+
+void awaitEarlierPass(Subgroup& subgroup, const Operation& operation, int buffer)
+{
+    std::vector<Index> addresses;
+    forAccesses(subgroup, operation, [&](int /*lane*/, Row /*row*/, Scalar type, Bits offset) {
+        addresses.push_back(addressOf(offset, type));
+    });
+    subgroup.group->bindings().await(buffer, addresses);
+}
+
 void runStorageLoad(Subgroup& subgroup, const Operation& operation)
 {
     Workgroup& group = *subgroup.group;
-    const auto buffer = size_t(operation.address.region.first);
-    const std::span<const std::byte> bytes = group.bindings().storage[buffer].bytes();
+    const int index = group.bindings().globalOf[size_t(operation.address.region.first)];
+    const Buffer& buffer = group.buffers()[size_t(index)];
+    const bool handedOn = buffer.role == Role::Temporary && !buffer.written;
+    if (handedOn && group.bindings().await)
+        awaitEarlierPass(subgroup, operation, index);
+    const std::span<const std::byte> bytes = group.bindings().globals[size_t(index)].bytes();
+    // What a traced group reads of a buffer that it writes, it finds among its own stores.
+    const bool own = subgroup.isTracing() && (buffer.written || buffer.role == Role::Output);
     forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
-        subgroup.bits(row)[lane] = readBits(bytes, offset, type);
+        subgroup.bits(row)[lane] = !own                    ? readBits(bytes, offset, type)
+                                   : offset < bytes.size() ? type.mask()
+                                                           : 0;
     });
     if (!subgroup.isTracing())
         return;
+
     Step& step = beginAccess(StepKind::Load, subgroup, operation);
-    const bool isOutput = group.buffers()[buffer].role == Role::Output;
     forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
         const int invocation = subgroup.firstLane() + lane;
-        const Index address = Index(offset) / (type.width / 8);
+        const Index address = addressOf(offset, type);
         Bits& bits = subgroup.bits(row)[lane];
-        Tag tag = UnwrittenTag;
-        if (!isOutput) {
-            tag = group.lineage().leaf(NodeKind::Element, Bits(address), invocation, step.buffer);
-        } else if (const auto own = group.stored().find({step.buffer, address});
-                   own != group.stored().end()) {
-            std::tie(bits, tag) = own->second;
-        } else {
-            bits = type.mask(); // the sentinel
-        }
+        Tag tag = own || (handedOn && bits == type.mask()) ? UnwrittenTag : ZeroTag;
+        if (const auto found = own ? group.stored().find({index, address}) : group.stored().end();
+            found != group.stored().end())
+            std::tie(bits, tag) = found->second;
+        else if (subgroup.hasLineage())
+            tag = group.lineage().leaf(tag == ZeroTag ? NodeKind::Element : NodeKind::Unwritten,
+                                       Bits(address), invocation, index);
         subgroup.setTag(row, lane, tag);
         step.accesses.push_back({invocation, tag, address, valueOf(bits, type)});
     });
@@ -172,20 +200,23 @@ void runStorageLoad(Subgroup& subgroup, const Operation& operation)
 void runStorageStore(Subgroup& subgroup, const Operation& operation)
 {
     Workgroup& group = *subgroup.group;
+    const auto index = size_t(group.bindings().globalOf[size_t(operation.address.region.first)]);
+    const std::span<std::byte> bytes = group.bindings().globals[index].bytes();
     if (!subgroup.isTracing()) {
-        const auto bytes = group.bindings().storage[size_t(operation.address.region.first)].bytes();
         forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
             if (offset < bytes.size() && offset + type.width / 8 <= bytes.size())
                 std::memcpy(&bytes[offset], &subgroup.bits(row)[lane], type.width / 8);
         });
         return;
     }
+
     Step& step = beginAccess(StepKind::Store, subgroup, operation);
     forAccesses(subgroup, operation, [&](int lane, Row row, Scalar type, Bits offset) {
-        const Index address = Index(offset) / (type.width / 8);
+        const Index address = addressOf(offset, type);
         const Bits bits = subgroup.bits(row)[lane];
         const Tag tag = subgroup.tag(row, lane);
-        group.stored()[{step.buffer, address}] = {bits, tag};
+        if (offset < bytes.size())
+            group.stored()[{step.buffer, address}] = {bits, tag};
         step.accesses.push_back({subgroup.firstLane() + lane, tag, address, valueOf(bits, type)});
     });
 }

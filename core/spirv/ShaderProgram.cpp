@@ -1,51 +1,68 @@
 #include "spirv/ShaderProgram.h"
 
 #include "spirv/Binding.h"
-#include "spirv/Expression.h"
+#include "spirv/Writers.h"
 #include "tensor/InputError.h"
 #include "tensor/Parallel.h"
 #include "tensor/Stopwatch.h"
 
-#include <algorithm>
-#include <mutex>
+#include <atomic>
+#include <deque>
 
 namespace convscope {
 namespace {
 
-void requireSupported(const Launch& launch, const Problem& problem, const Defines& defines)
+size_t originOffset(const spirv::Code& code, const std::string& name)
 {
-    if (problem.op != Op::Conv)
-        refuse("it runs conv, and this is {}", nameIn(OpNames, problem.op));
-    for (const auto& [condition, reason] : launch.requirements) {
-        const Expression expression(condition, problem, defines);
-        if (expression.value() == 0)
-            refuse("{}: it requires {}, and {}", reason, condition, expression.variablesText());
+    for (const spirv::UniformBlock& block : code.uniforms) {
+        const auto member =
+            std::ranges::find(block.members, name, &spirv::UniformBlock::Member::name);
+        if (block.binding || member == block.members.end())
+            continue;
+        const auto& [offset, type] = member->components.back();
+        if (type.width == 32 && type.kind != spirv::Scalar::Float
+            && offset == member->components[0].offset + 8)
+            return size_t(offset) - 8;
     }
+    refuse("origin is \"{}\", which is not an ivec3 or uvec3 among the push constants", name);
 }
 
 class BoundShader final : public ShaderProgram {
 public:
     BoundShader(Shader shader, const Case& data)
         : m_shader(std::move(shader))
-        , m_launch(parseLaunch(m_shader.launch))
-        , m_code(spirv::decode(spirv::Module(m_shader.spirv), m_launch.entry))
-        , m_bindings(spirv::bind(m_code, m_launch, data, m_shader.defines))
-        , m_output(size_t(std::ranges::find(m_bindings.buffers, Role::Output, &Buffer::role)
-                          - m_bindings.buffers.begin()))
+        , m_info{.unitNoun = "workgroup",
+                 .laneNoun = "thread",
+                 .lanesAreThreads = true,
+                 .variant = m_shader.defines}
     {
-        const auto& [x, y, z] = m_bindings.groupCount;
-        m_info = {.unitNoun = "workgroup",
-                  .laneNoun = "thread",
-                  .lanes = m_code.invocations(),
-                  .sourceName = m_launch.source,
-                  .source = m_shader.source,
-                  .stages = {x * y * z},
-                  .variant = m_shader.defines};
-        if (const auto& writer = m_launch.writer) {
-            m_writer.emplace(fmt::format("({}) + {} * (({}) + {} * ({}))", (*writer)[0], x,
-                                         (*writer)[1], y, (*writer)[2]),
-                             data.problem, m_shader.defines);
+        const Launch launch = parseLaunch(m_shader.launch);
+        const Defines defines = launch.expand(launch.settings(m_shader.defines), data.problem);
+        const std::vector<Launch::Pass> passes = launch.passesFor(defines, data.problem);
+        if (passes.size() != m_shader.passes.size())
+            refuse("the launch file runs {} passes, and there is code for {}", passes.size(),
+                   m_shader.passes.size());
+        for (size_t i = 0; i < passes.size(); ++i) {
+            m_codes.push_back(
+                spirv::decode(spirv::Module(m_shader.passes[i].spirv), passes[i].entry));
+            m_codes.back().file = int(i);
         }
+        m_bindings = spirv::Binder(launch, data, defines).bind(passes, m_codes);
+        m_output = size_t(std::ranges::find(m_bindings[0].buffers, Role::Output, &Buffer::role)
+                          - m_bindings[0].buffers.begin());
+
+        for (size_t i = 0; i < passes.size(); ++i) {
+            const auto& [x, y, z] = m_bindings[i].groupCount;
+            m_info.sources.push_back({passes[i].source, m_shader.passes[i].source});
+            m_info.stages.push_back(
+                {passes.size() > 1 ? passes[i].name : "", {z, y, x}, m_codes[i].invocations()});
+            m_writers.emplace_back(m_bindings[i], passes[i], data.problem, defines);
+            m_launches.push_back(launchOf(i, passes[i], data.problem, defines));
+            m_bindings[i].await = [this](int buffer, std::span<const Index> addresses) {
+                fillScratch(buffer, addresses);
+            };
+        }
+        m_filling = std::vector<std::mutex>(m_bindings[0].globals.size());
     }
 
     const ProgramInfo& info() const override { return m_info; }
@@ -53,101 +70,143 @@ public:
 
     Execution run() const override
     {
-        spirv::Bindings bindings = m_bindings;
-        bindings.storage[m_output] = freshOutput();
+        std::vector<Tensor> globals = m_bindings[0].globals;
+        for (size_t i = 0; i < globals.size(); ++i) {
+            if (m_bindings[0].buffers[i].role >= Role::Output)
+                globals[i] = sentinelTensor(globals[i].type(), globals[i].layout());
+        }
+        Execution execution{.output = globals[m_output], .ranOn = "the interpreter"};
         const Stopwatch stopwatch;
-        parallelRanges(m_info.stages[0], 1, [&](Index begin, Index end) {
-            for (Index group = begin; group < end; ++group)
-                spirv::Workgroup(bindings, group, false).runUntraced();
-        });
-        return {bindings.storage[m_output], stopwatch.seconds(), "the interpreter"};
+        for (size_t stage = 0; stage < m_bindings.size() && !execution.halted; ++stage) {
+            spirv::Bindings bindings = m_bindings[stage];
+            bindings.globals = globals;
+            bindings.await = nullptr;
+            std::atomic<Index> halted = -1;
+            parallelRanges(m_info.stages[stage].units(), 1, [&](Index begin, Index end) {
+                for (Index group = begin; group < end && halted < 0; ++group) {
+                    if (!spirv::Workgroup(bindings, group, std::nullopt).runUntraced())
+                        halted = group;
+                }
+            });
+            if (halted >= 0)
+                execution.halted = {Index(stage), halted};
+        }
+        execution.seconds = stopwatch.seconds();
+        return execution;
     }
 
-    std::unique_ptr<Unit> startUnit(Index /*stage*/, Index unit) const override
+    std::unique_ptr<Unit> startUnit(Index stage, Index unit, Tracing tracing) const override
     {
-        return std::make_unique<spirv::Workgroup>(m_bindings, unit, true);
+        return std::make_unique<spirv::Workgroup>(m_bindings[size_t(stage)], unit, tracing);
     }
 
-    std::string unitName(Index /*stage*/, Index unit) const override
+    std::string unitName(Index stage, Index unit) const override
     {
-        const auto& [x, y, z] = m_bindings.groupCount;
-        return fmt::format("workgroup ({}, {}, {})", unit % x, unit / x % y, unit / x / y);
+        const auto& [name, grid, lanes] = m_info.stages[size_t(stage)];
+        const Shape at = coordinatesOf(unit, grid);
+        return fmt::format("{}{}workgroup ({}, {}, {})", name, name.empty() ? "" : " ", at[2],
+                           at[1], at[0]);
     }
 
     Index writerOf(Index output) const override
     {
-        const std::scoped_lock lock(m_writerMutex);
-        if (m_writer) {
-            const double unit = m_writer->valueAt(output);
-            return unit >= 0 && unit < double(m_info.stages[0]) ? Index(unit) : -1;
+        return m_writers.back().of(int(m_output),
+                                   m_bindings[0].buffers[m_output].layout.address(output), output);
+    }
+
+    std::optional<Position> writerOfCell(int buffer, Index address) const override
+    {
+        for (size_t stage = 0; stage < m_bindings.size(); ++stage) {
+            const Buffer& declared = m_bindings[stage].buffers[size_t(buffer)];
+            if (const Index unit = declared.written && declared.holds(address)
+                                       ? m_writers[stage].of(buffer, address)
+                                       : -1;
+                unit >= 0)
+                return Position{Index(stage), unit};
         }
-        if (m_sweptWriters.empty())
-            m_sweptWriters = sweep();
-        return m_sweptWriters[size_t(m_bindings.buffers[m_output].layout.address(output))];
+        return std::nullopt;
     }
 
     Dispatch dispatch() const override
     {
-        Dispatch result{.spirv = m_shader.spirv,
-                        .entry = m_launch.entry,
-                        .groupCount = m_bindings.groupCount,
-                        .localSize = m_code.localSize,
-                        .output = freshOutput()};
-        for (size_t i = 0; i < m_code.storage.size(); ++i) {
-            const Tensor& tensor = i == m_output ? result.output : m_bindings.storage[i];
-            result.bindings.push_back(
-                {m_code.storage[i].binding, false, i == m_output, tensor.bytes()});
+        const spirv::Bindings& first = m_bindings[0];
+        const Tensor& output = first.globals[m_output];
+        Dispatch result{.passes = m_launches,
+                        .outputMemory = m_output,
+                        .output = Tensor(output.type(), output.layout())};
+        for (size_t i = 0; i < first.globals.size(); ++i) {
+            const std::span<const std::byte> bytes = first.globals[i].bytes();
+            result.memories.push_back(
+                {bytes.size(), first.buffers[i].role < Role::Output ? bytes : bytes.first(0)});
         }
-        for (size_t i = 0; i < m_code.uniforms.size(); ++i) {
-            if (const auto binding = m_code.uniforms[i].binding)
-                result.bindings.push_back({*binding, true, false, m_bindings.uniforms[i]});
-            else
-                result.pushConstants = m_bindings.uniforms[i];
+        for (size_t stage = 0; stage < m_codes.size(); ++stage) {
+            for (size_t i = 0; i < m_codes[stage].uniforms.size(); ++i) {
+                const std::vector<std::byte>& bytes = m_bindings[stage].uniforms[i];
+                if (const auto binding = m_codes[stage].uniforms[i].binding) {
+                    result.passes[stage].bindings.push_back({*binding, result.memories.size()});
+                    result.memories.push_back({bytes.size(), bytes, true});
+                } else {
+                    result.passes[stage].pushConstants = bytes;
+                }
+            }
         }
-        for (const spirv::SharedVariable& variable : m_code.shared)
-            result.sharedBytes += variable.size * std::max(1, variable.type.width / 8);
         return result;
     }
 
 private:
-    Tensor freshOutput() const
+    Dispatch::Pass launchOf(size_t stage, const Launch::Pass& pass, const Problem& problem,
+                            const Defines& defines) const
     {
-        const Buffer& output = m_bindings.buffers[m_output];
-        return sentinelTensor(output.type, output.layout);
+        const spirv::Code& code = m_codes[stage];
+        Dispatch::Pass result{.spirv = m_shader.passes[stage].spirv,
+                              .entry = pass.entry,
+                              .groupCount = m_bindings[stage].groupCount,
+                              .localSize = code.localSize,
+                              .groupsPerLaunch = m_bindings[stage].groupCount};
+        // Several variables may share a binding, to see one buffer as scalars and as vectors.
+        for (size_t i = 0; i < code.storage.size(); ++i) {
+            const Dispatch::Binding binding{code.storage[i].binding,
+                                            size_t(m_bindings[stage].globalOf[i])};
+            const auto same =
+                std::ranges::find(result.bindings, binding.number, &Dispatch::Binding::number);
+            if (same == result.bindings.end())
+                result.bindings.push_back(binding);
+            else if (same->memory != binding.memory)
+                refuse("binding {} is given two roles", binding.number);
+        }
+        for (const spirv::SharedVariable& variable : code.shared)
+            result.sharedBytes += variable.size * std::max(1, variable.type.width / 8);
+        if (!pass.origin.empty())
+            result.originOffset = originOffset(code, pass.origin);
+        for (size_t axis = 0; pass.groupsPerLaunch && axis < 3; ++axis)
+            result.groupsPerLaunch[axis] = std::max<Index>(
+                Expression((*pass.groupsPerLaunch)[axis], problem, defines).integer(), 1);
+        return result;
     }
 
-    /// For each output address, the last group that stores to it, found by tracing them all.
-    std::vector<Index> sweep() const
+    /// Runs just those groups of an earlier pass whose cells a traced group is about to read.
+    void fillScratch(int buffer, std::span<const Index> addresses)
     {
-        std::vector<Index> writers(size_t(m_bindings.buffers[m_output].layout.span()), -1);
-        std::mutex mutex;
-        parallelRanges(m_info.stages[0], 1, [&](Index begin, Index end) {
-            Lineage lineage;
-            for (Index group = begin; group < end; ++group) {
-                spirv::Workgroup unit(m_bindings, group, true);
-                lineage.rewind({});
-                unit.run(
-                    lineage, [](const Step&) { return true; }, INT64_MAX);
-                const std::scoped_lock lock(mutex);
-                for (const auto& [place, value] : unit.stored()) {
-                    if (const auto address = size_t(place.second); address < writers.size())
-                        writers[address] = std::max(writers[address], group);
-                }
-            }
-        });
-        return writers;
+        const Tensor& scratch = m_bindings[0].globals[size_t(buffer)];
+        const std::scoped_lock lock(m_filling[size_t(buffer)]);
+        for (const Index address : addresses) {
+            if (!m_bindings[0].buffers[size_t(buffer)].holds(address)
+                || !holdsSentinel(scratch, address))
+                continue;
+            if (const std::optional<Position> writer = writerOfCell(buffer, address))
+                spirv::Workgroup(m_bindings[size_t(writer->stage)], writer->unit, std::nullopt)
+                    .runUntraced();
+        }
     }
 
     Shader m_shader;
-    Launch m_launch;
-    spirv::Code m_code;
-    spirv::Bindings m_bindings;
-    size_t m_output;
     ProgramInfo m_info;
-
-    mutable std::mutex m_writerMutex;
-    mutable std::optional<Expression> m_writer;
-    mutable std::vector<Index> m_sweptWriters;
+    std::vector<spirv::Code> m_codes;
+    std::vector<spirv::Bindings> m_bindings;
+    std::vector<Dispatch::Pass> m_launches;
+    size_t m_output = 0;
+    mutable std::deque<spirv::Writers> m_writers;
+    std::vector<std::mutex> m_filling;
 };
 
 } // namespace
@@ -156,22 +215,12 @@ Shader buildShader(std::string_view launchText, const Problem& problem, const De
                    const std::function<std::string(const std::string&)>& readSource)
 {
     const Launch launch = parseLaunch(launchText);
-    Shader shader{std::string(launchText), readSource(launch.source), launch.defines, {}};
-    for (const auto& [name, value] : defines) {
-        if (!shader.defines.contains(name)) {
-            std::vector<std::string_view> known;
-            for (const auto& declared : launch.defines)
-                known.push_back(declared.first);
-            refuseUnknown("define", name, known);
-        }
-        shader.defines[name] = value;
+    Shader shader{std::string(launchText), launch.settings(defines), {}};
+    const Defines expanded = launch.expand(shader.defines, problem);
+    for (const Launch::Pass& pass : launch.passesFor(expanded, problem)) {
+        const std::string source = readSource(pass.source);
+        shader.passes.push_back({source, compileShader(source, pass.source, expanded)});
     }
-    requireSupported(launch, problem, shader.defines);
-
-    Defines all = shader.defines;
-    for (const auto& [name, text] : launch.computedDefines)
-        all[name] = std::to_string(Expression(text, problem, shader.defines).integer());
-    shader.spirv = compileShader(shader.source, launch.source, all);
     return shader;
 }
 

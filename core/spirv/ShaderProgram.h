@@ -9,11 +9,16 @@ namespace convscope {
 
 /// All that is needed to step a shader, and so all that a trace keeps of one.
 struct Shader {
+    struct Pass {
+        std::string source;
+        SpirvWords spirv;
+    };
+
     std::string launch;
-    std::string source;
-    /// What the source was compiled with, apart from the launch file's computed defines.
+    /// The launch file's defines and choices, as the user set them.
     Defines defines;
-    SpirvWords spirv;
+    /// Those that run for these defines.
+    std::vector<Pass> passes;
 };
 
 /// Refuses a problem that the launch file rules out. `readSource` gets the file that it names.

@@ -5,13 +5,13 @@
 
 namespace convscope::spirv {
 
-Subgroup::Subgroup(const Code& code, int firstLane, bool tracing)
+Subgroup::Subgroup(const Code& code, int firstLane, std::optional<Tracing> tracing)
     : m_firstLane(firstLane)
     , m_laneCount(std::min(SubgroupSize, code.invocations() - firstLane))
     , m_active(firstLanes(m_laneCount))
     , m_bits(size_t(code.rowCount) * SubgroupSize)
-    , m_tags(tracing ? m_bits.size() + 1 : 0)
-    , m_tagged(tracing ? code.rowCount : 0)
+    , m_tags(tracing == Tracing::Lineage ? m_bits.size() + 1 : 0)
+    , m_tagged(tracing ? code.rowCount + 1 : 0)
     , m_written(m_tagged.size())
 {
     for (const auto& [row, value] : code.constants) {
@@ -27,10 +27,9 @@ void Subgroup::copyRow(Row to, Row from)
         std::memcpy(bits(to), bits(from), sizeof(Bits) * SubgroupSize);
     else
         forLanes(m_active, [&](int lane) { bits(to)[lane] = bits(from)[lane]; });
-    if (!isTracing())
-        return;
-    const Tag* const tags = &m_tags[size_t(from) * SubgroupSize];
-    setTags(to, tagged(from), [tags](int lane) { return tags[lane]; });
+    if (isTracing())
+        setTags(to, tagged(from),
+                [&](int lane) { return m_tags[size_t(from) * SubgroupSize + lane]; });
 }
 
 void Subgroup::copyLane(Row to, Row from, int lane)

@@ -30,7 +30,7 @@ inline void forLanes(LaneMask mask, Work work)
 
 class Subgroup {
 public:
-    Subgroup(const Code& code, int firstLane, bool tracing);
+    Subgroup(const Code& code, int firstLane, std::optional<Tracing> tracing);
 
     /// Set by the workgroup whenever it runs this subgroup.
     Workgroup* group = nullptr;
@@ -45,18 +45,22 @@ public:
     void copyRow(Row to, Row from);
     void copyLane(Row to, Row from, int lane);
 
-    /// The rest of the registers' state is kept only while tracing.
-    bool isTracing() const { return !m_tags.empty(); }
+    /// The rest of the registers' state is kept only while tracing. Without a lineage, all that is
+    /// kept of a tag is whether it is plain.
+    bool isTracing() const { return !m_tagged.empty(); }
+    bool hasLineage() const { return !m_tags.empty(); }
     /// The active lanes whose value in `row` is not plain.
     LaneMask tagged(Row row) const { return m_tagged[row] & m_active; }
     Tag tag(Row row, int lane) const
     {
-        return (m_tagged[row] >> lane & 1) != 0 ? m_tags[size_t(row) * SubgroupSize + lane]
-                                                : PlainTag;
+        if ((m_tagged[row] >> lane & 1) == 0)
+            return PlainTag;
+        return hasLineage() ? m_tags[size_t(row) * SubgroupSize + lane] : ZeroTag;
     }
     void setTag(Row row, int lane, Tag tag)
     {
-        m_tags[size_t(row) * SubgroupSize + lane] = tag;
+        if (hasLineage())
+            m_tags[size_t(row) * SubgroupSize + lane] = tag;
         m_tagged[row] =
             (m_tagged[row] & ~(LaneMask{1} << lane)) | LaneMask(tag != PlainTag) << lane;
     }
@@ -64,8 +68,10 @@ public:
     template <class TagOf>
     void setTags(Row row, LaneMask lanes, TagOf tagOf)
     {
-        Tag* const tags = &m_tags[size_t(row) * SubgroupSize];
-        forLanes(lanes, [&](int lane) { tags[lane] = tagOf(lane); });
+        if (hasLineage()) {
+            Tag* const tags = &m_tags[size_t(row) * SubgroupSize];
+            forLanes(lanes, [&](int lane) { tags[lane] = tagOf(lane); });
+        }
         markWritten(row);
         m_tagged[row] |= lanes;
     }

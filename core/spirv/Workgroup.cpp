@@ -1,6 +1,6 @@
 #include "spirv/Workgroup.h"
 
-#include "tensor/InputError.h"
+#include <fmt/core.h>
 
 #include <utility>
 
@@ -16,7 +16,7 @@ Triple unflattened(Index index, const Triple& size)
 
 } // namespace
 
-Workgroup::Workgroup(const Bindings& bindings, Index index, bool tracing)
+Workgroup::Workgroup(const Bindings& bindings, Index index, std::optional<Tracing> tracing)
     : m_bindings(&bindings)
 {
     for (int lane = 0; lane < code().invocations(); lane += SubgroupSize)
@@ -58,9 +58,10 @@ void Workgroup::setBuiltIns(Subgroup& subgroup, Index index) const
     }
 }
 
-void Workgroup::runUntraced()
+bool Workgroup::runUntraced()
 {
     execute(nullptr);
+    return !m_halted;
 }
 
 void Workgroup::run(Lineage& lineage, const StepObserver& observe, Index detailFrom)
@@ -73,7 +74,7 @@ void Workgroup::run(Lineage& lineage, const StepObserver& observe, Index detailF
 void Workgroup::execute(const StepObserver* observe)
 {
     const std::vector<Operation>& operations = code().operations;
-    while (!m_subgroups[m_turn].isFinished()) {
+    while (!m_halted && !m_subgroups[m_turn].isFinished()) {
         Subgroup& subgroup = m_subgroups[m_turn];
         subgroup.group = this;
         const Operation& operation = operations[subgroup.fetch()];
@@ -91,10 +92,14 @@ void Workgroup::endTurn(const Operation* barrier)
     Subgroup& subgroup = m_subgroups[m_turn];
     if (m_turn == 0)
         m_barrier = barrier;
-    if (barrier != m_barrier || (barrier && !subgroup.isWhole())) {
-        refuse("the barrier at line {} is not reached by every thread of the workgroup",
-               (barrier ? barrier : m_barrier)->line);
-    }
+    const int running = subgroup.firstLane() + std::countr_zero(subgroup.active());
+    if (barrier && !subgroup.isWhole())
+        return halt(StepKind::DivergentBarrier, *barrier,
+                    {running, subgroup.firstLane() + std::countr_one(subgroup.active())});
+    if (barrier != m_barrier && m_barrier)
+        return halt(StepKind::DivergentBarrier, *m_barrier, {0, subgroup.firstLane()});
+    if (barrier != m_barrier)
+        return halt(StepKind::DivergentBarrier, *barrier, {running, 0});
     m_turn = (m_turn + 1) % m_subgroups.size();
     // A barrier is one step for the whole group, taken when the last subgroup arrives.
     if (m_turn == 0 && barrier && subgroup.isTracing()) {
@@ -105,18 +110,30 @@ void Workgroup::endTurn(const Operation* barrier)
     }
 }
 
+void Workgroup::halt(StepKind why, const Operation& operation, std::initializer_list<int> lanes)
+{
+    m_halted = true;
+    const Subgroup& stuck = m_subgroups[size_t(*lanes.begin() / SubgroupSize)];
+    if (!stuck.isTracing())
+        return;
+    Step& step = beginStep(why, stuck, operation);
+    for (const int lane : lanes)
+        step.accesses.push_back({.lane = lane});
+}
+
 Step& Workgroup::beginStep(StepKind kind, const Subgroup& subgroup, const Operation& operation)
 {
     const Frame& frame = code().frames[operation.frame];
     m_step.kind = kind;
     m_step.name = kind == StepKind::Scope ? frame.name : operation.name;
     m_step.phase = code().frames[frame.outermostCall].name;
-    m_step.line = operation.line;
+    m_step.line = {operation.line, code().file};
     m_step.buffer = -1;
     m_step.firstLane = subgroup.firstLane();
     m_step.laneCount = subgroup.laneCount();
     m_step.mask = subgroup.active();
     m_step.accesses.clear();
+    m_step.bits = m_step.multiplies = 0;
     m_stepFrame = kind == StepKind::Scope ? frame.parent : operation.frame;
     m_stepped = true;
     return m_step;
@@ -124,7 +141,7 @@ Step& Workgroup::beginStep(StepKind kind, const Subgroup& subgroup, const Operat
 
 std::vector<Cell> Workgroup::cells(int buffer) const
 {
-    return m_shared.at(size_t(buffer) - m_bindings->storage.size()).cells;
+    return m_shared.at(size_t(buffer) - m_bindings->globals.size()).cells;
 }
 
 std::vector<Variable> Workgroup::variables(int lane) const

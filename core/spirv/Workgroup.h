@@ -6,14 +6,21 @@
 
 namespace convscope::spirv {
 
-/// What the code runs on.
+/// What one pass runs on.
 struct Bindings {
     const Code* code = nullptr;
-    /// One for each of Code::storage, then one for each of Code::shared.
+    /// One for each of `globals`, then one for each of Code::shared.
     std::vector<Buffer> buffers;
-    std::vector<Tensor> storage;
+    /// The same in every pass.
+    std::vector<Tensor> globals;
+    /// For each of Code::storage, an index into `globals`.
+    std::vector<int> globalOf;
     std::vector<std::vector<std::byte>> uniforms;
     std::array<Index, 3> groupCount{};
+    /// How often control may go backwards in one subgroup before the loop counts as endless.
+    Index mostIterations = 0;
+    /// If it is set, it is called before cells of an earlier pass's buffer are read, to fill them.
+    std::function<void(int buffer, std::span<const Index> addresses)> await;
 };
 
 struct SharedMemory {
@@ -24,9 +31,10 @@ struct SharedMemory {
 class Workgroup final : public Unit {
 public:
     /// A traced group keeps its stores to itself; any other writes to the bound tensors.
-    Workgroup(const Bindings& bindings, Index index, bool tracing);
+    Workgroup(const Bindings& bindings, Index index, std::optional<Tracing> tracing);
 
-    void runUntraced();
+    /// Returns false if the group could not finish.
+    bool runUntraced();
     void run(Lineage& lineage, const StepObserver& observe, Index detailFrom) override;
     std::unique_ptr<Unit> checkpoint() const override { return std::make_unique<Workgroup>(*this); }
     const std::vector<Buffer>& buffers() const override { return m_bindings->buffers; }
@@ -45,6 +53,8 @@ public:
     Step& beginStep(StepKind kind, const Subgroup& subgroup, const Operation& operation);
     /// Ends the running subgroup's turn at a barrier, or for good.
     void endTurn(const Operation* barrier);
+    /// Ends the group with a step that names `lanes`.
+    void halt(StepKind why, const Operation& operation, std::initializer_list<int> lanes);
 
 private:
     void setBuiltIns(Subgroup& subgroup, Index index) const;
@@ -62,6 +72,7 @@ private:
     Step m_step;
     size_t m_stepFrame = 0;
     bool m_stepped = false;
+    bool m_halted = false;
 };
 
 /// Gives an element-wise operation's results their tags, and makes it a step if it touched data.

@@ -25,12 +25,12 @@ inline constexpr Tag UnwrittenTag = 2;
 
 enum class NodeKind : std::uint8_t {
     Zero,
-    Unwritten,
-    Constant, // holds its value
-    Pointer,  // holds the address, in `buffer`, that it points to
-    Element,  // holds the address, in `buffer`, that it was loaded from
-    Copy,     // `first`, stored at address `second` of `buffer`
-    Masked,   // a plain value `second`, selected in place of `first`
+    Unwritten, // holds the address, in `buffer`, that it was loaded from
+    Constant,  // holds its value
+    Pointer,   // holds the address, in `buffer`, that it points to
+    Element,   // holds the address, in `buffer`, that it was loaded from
+    Copy,      // `first`, stored at address `second` of `buffer`
+    Masked,    // a plain value `second`, selected in place of `first`
     Product,
     Sum,
     Function, // of `first` alone: an activation, a rescale, a rounding
@@ -79,6 +79,8 @@ public:
     const Cursor& cursor() const { return m_cursor; }
     void rewind(const Cursor& cursor) { m_cursor = cursor; }
     void endStep() { ++m_cursor.step; }
+    /// A run should stop here, before it takes all of the machine's memory.
+    bool isFull() const { return m_cursor.next > MostNodes || m_cursor.step > MostSteps; }
 
     Tag add(NodeKind kind, Tag first, Tag second, int lane, int buffer = 0)
     {
@@ -110,12 +112,22 @@ public:
                                            : combine(NodeKind::Sum, first, second, lane);
     }
 
+    /// The tag of what a load finds in a cell of LDS or scratch.
+    Tag loaded(Tag held, int buffer, Index address, int lane)
+    {
+        return held == UnwrittenTag
+                   ? leaf(NodeKind::Unwritten, std::uint64_t(address), lane, buffer)
+                   : held;
+    }
+
     Tag copy(const Cell& value, int buffer, Index address, int lane)
     {
         return add(NodeKind::Copy, recorded(value, lane), Tag(address), lane, buffer);
     }
 
 private:
+    static constexpr Tag MostNodes = 1 << 27;
+    static constexpr std::uint32_t MostSteps = 1 << 24;
     static constexpr int ChunkBits = 18;
     static constexpr Tag ChunkMask = (1 << ChunkBits) - 1;
 

@@ -32,13 +32,38 @@ struct Buffer {
     DType type = DType::F32;
     /// For a tensor: where this path keeps its logical elements.
     Layout layout;
-    /// For the rest.
+    /// For memory that belongs to the unit.
     std::vector<Fold> folds;
+    /// In elements.
+    Index size = 0;
+    /// Whether this stage may store to it.
+    bool written = false;
 
     bool isTensor() const { return role <= Role::Output; }
+    /// It outlives the unit, and other units see it.
+    bool isGlobal() const { return role <= Role::Constants; }
+    bool holds(Index address) const { return address >= layout.offset() && address < size; }
 };
 
-enum class StepKind : std::uint8_t { Load, Store, Compute, Barrier, Scope };
+/// A place in ProgramInfo::sources.
+struct SourceLine {
+    int number = 0;
+    int file = 0;
+
+    auto operator<=>(const SourceLine&) const = default;
+};
+
+enum class StepKind : std::uint8_t {
+    Load,
+    Store,
+    Compute,
+    Barrier,
+    Scope,
+    /// These two end a unit. The first access is a lane that is stuck at the line; for a barrier,
+    /// the second is one that never comes.
+    DivergentBarrier,
+    EndlessLoop,
+};
 
 /// One lane's part in a step. A lane has several if it works on a short vector.
 struct Access {
@@ -57,13 +82,22 @@ struct Step {
     std::string_view name;
     /// The outermost named scope, or empty.
     std::string_view phase;
-    int line = 0;
+    SourceLine line;
     int buffer = -1;
     int firstLane = 0;
     int laneCount = 0;
     /// Bit i is set if lane firstLane + i takes part.
     std::uint64_t mask = 0;
     std::vector<Access> accesses;
+    /// How many bits each access moves.
+    int bits = 0;
+    /// How many multiplications of data the hardware does for it, masked lanes included.
+    int multiplies = 0;
+    /// At full speed this many units have the step done once between them.
+    int sharedBy = 1;
+
+    bool isAccess() const { return kind <= StepKind::Store; }
+    bool halts() const { return kind >= StepKind::DivergentBarrier; }
 
     bool operator==(const Step&) const = default;
 };

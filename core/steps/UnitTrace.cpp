@@ -28,12 +28,13 @@ UnitTrace::UnitTrace(const Program& program, Index stage, Index unit)
     , m_unit(unit)
     , m_checkpointInterval(FirstCheckpointInterval)
 {
-    const std::unique_ptr<Unit> running = program.startUnit(stage, unit);
+    const std::unique_ptr<Unit> running = program.startUnit(stage, unit, Tracing::Lineage);
     const auto outline = [&](const Step& step) {
         outlineStep(step, *running);
         if (std::ssize(m_outline.steps) % m_checkpointInterval == 0)
             keepCheckpoint(*running);
-        return true;
+        m_outline.truncated = m_lineage.isFull();
+        return !m_outline.truncated;
     };
     running->run(m_lineage, outline, INT64_MAX);
     m_outline.buffers = running->buffers();
@@ -62,12 +63,14 @@ void UnitTrace::outlineStep(const Step& step, const Unit& unit)
         m_phaseLane = step.firstLane;
     }
 
-    if (step.kind != StepKind::Store || unit.buffers()[size_t(step.buffer)].role != Role::Output)
+    if (step.kind != StepKind::Store)
         return;
-    for (const Access& access : step.accesses) {
-        const Index element =
-            unit.buffers()[size_t(step.buffer)].layout.elementAtAddress(access.address);
-        if (element >= 0)
+    const Buffer& buffer = unit.buffers()[size_t(step.buffer)];
+    for (size_t i = 0; buffer.isGlobal() && i < step.accesses.size(); ++i) {
+        const Access& access = step.accesses[i];
+        if (buffer.role == Role::Temporary)
+            m_outline.handedOn.push_back({step.buffer, access.address, access.tag});
+        else if (const Index element = buffer.layout.elementAtAddress(access.address); element >= 0)
             m_outline.writes.push_back({element, index, access.lane, {access.value, access.tag}});
     }
 }
@@ -91,8 +94,9 @@ UnitState UnitTrace::seek(Index step, int lane)
     const auto after = std::ranges::upper_bound(
         m_checkpoints, step, {}, [](const Checkpoint& kept) { return Index(kept.cursor.step); });
     const bool resumes = after != m_checkpoints.begin();
-    const std::unique_ptr<Unit> unit =
-        resumes ? std::prev(after)->unit->checkpoint() : m_program.startUnit(m_stage, m_unit);
+    const std::unique_ptr<Unit> unit = resumes
+                                           ? std::prev(after)->unit->checkpoint()
+                                           : m_program.startUnit(m_stage, m_unit, Tracing::Lineage);
     m_lineage.rewind(resumes ? std::prev(after)->cursor : Lineage::Cursor());
 
     UnitState state;
@@ -103,7 +107,7 @@ UnitState UnitTrace::seek(Index step, int lane)
         state.variables = unit->variables(lane);
         state.nextTag = m_lineage.cursor().next;
         for (size_t i = 0; i < unit->buffers().size(); ++i)
-            state.cells.push_back(unit->buffers()[i].isTensor() ? std::vector<Cell>()
+            state.cells.push_back(unit->buffers()[i].isGlobal() ? std::vector<Cell>()
                                                                 : unit->cells(int(i)));
         return false;
     };

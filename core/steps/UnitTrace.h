@@ -1,6 +1,6 @@
 // Seeking by recomputation.
 //
-// A unit is run once, to build its lineage and an outline of eight bytes a step. No step is kept.
+// A unit is run once, to build its lineage and an outline of twelve bytes a step. No step is kept.
 // To show one, the unit runs again from the nearest checkpoint, so going back costs what going
 // forward does, and neither depends on the size of the layer.
 #pragma once
@@ -21,8 +21,14 @@ struct OutputWrite {
     Cell stored;
 };
 
+struct TemporaryWrite {
+    int buffer = 0;
+    Index address = 0;
+    Tag tag = PlainTag;
+};
+
 struct StepOutline {
-    int line = 0;
+    SourceLine line;
     std::uint16_t firstLane = 0;
     std::uint16_t laneCount = 0;
 };
@@ -34,6 +40,10 @@ struct UnitOutline {
     std::vector<Index> barriers;
     /// The last write to each output element, in order of element.
     std::vector<OutputWrite> writes;
+    /// In the order of work.
+    std::vector<TemporaryWrite> handedOn;
+    /// The unit goes on after the last step here, but is too long to keep.
+    bool truncated = false;
 
     const OutputWrite* writeOf(Index element) const;
     const Phase* phaseAt(Index step) const;
@@ -53,6 +63,7 @@ class UnitTrace {
 public:
     UnitTrace(const Program& program, Index stage, Index unit);
 
+    const Program& program() const { return m_program; }
     const UnitOutline& outline() const { return m_outline; }
     const Lineage& lineage() const { return m_lineage; }
 

@@ -125,6 +125,13 @@ Layout Layout::readAs(const AxisOrder& order) const
     return logical;
 }
 
+Layout Layout::movedBy(Index offset) const
+{
+    Layout moved = *this;
+    moved.m_offset += offset;
+    return moved;
+}
+
 Layout Layout::withoutFiller(int axis, Index size) const
 {
     Layout cropped = *this;

@@ -37,6 +37,8 @@ public:
 
     /// The same addresses, where this layout's axes are the stored axes of `order`.
     Layout readAs(const AxisOrder& order) const;
+    /// The same layout, `offset` elements further into its buffer.
+    Layout movedBy(Index offset) const;
     /// Drops the filler at the end of a blocked axis, if `size` ends within its last block.
     Layout withoutFiller(int axis, Index size) const;
 
@@ -50,7 +52,7 @@ public:
     Index address(Index element) const;
     /// What a coordinate along one axis adds to an address.
     Index distance(size_t axis, Index coordinate) const;
-    /// The element at an address of a layout made from an AxisOrder, or -1 if there is none.
+    /// The element at an address, or -1 if there is none. The strides must descend.
     Index elementAtAddress(Index address) const;
 
     bool operator==(const Layout&) const = default;

@@ -50,4 +50,12 @@ std::shared_ptr<std::byte> allocateBytes(size_t bytes)
             [alignment](std::byte* block) { ::operator delete(block, alignment); }};
 }
 
+std::shared_ptr<std::byte> allocateZeros(size_t bytes)
+{
+    void* const memory = std::calloc(bytes + 1, 1);
+    if (!memory)
+        throw std::bad_alloc();
+    return {static_cast<std::byte*>(memory), [](std::byte* block) { std::free(block); }};
+}
+
 } // namespace convscope

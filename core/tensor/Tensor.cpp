@@ -162,8 +162,15 @@ Tensor Tensor::stored(const AxisOrder& order) const
 Tensor sentinelTensor(DType type, const Layout& layout)
 {
     Tensor tensor(type, layout);
-    std::ranges::fill(tensor.bytes(), std::byte{0xff});
+    std::ranges::fill(tensor.bytes(), Sentinel);
     return tensor;
+}
+
+bool holdsSentinel(const Tensor& tensor, Index address)
+{
+    const auto size = size_t(traits(tensor.type()).bytes);
+    return std::ranges::all_of(tensor.bytes().subspan(size_t(address) * size, size),
+                               [](std::byte byte) { return byte == Sentinel; });
 }
 
 } // namespace convscope

@@ -59,6 +59,9 @@ private:
 };
 
 /// Every bit set, which in a float is NaN: an output starts so, to show what nothing wrote.
+inline constexpr std::byte Sentinel{0xff};
+
 Tensor sentinelTensor(DType type, const Layout& layout);
+bool holdsSentinel(const Tensor& tensor, Index address);
 
 } // namespace convscope

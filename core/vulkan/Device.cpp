@@ -8,27 +8,16 @@ namespace convscope {
 namespace {
 
 using Access = vk::AccessFlagBits;
-using Stage = vk::PipelineStageFlagBits;
+using PipelineStage = vk::PipelineStageFlagBits;
 using Usage = vk::BufferUsageFlagBits;
 using Property = vk::MemoryPropertyFlagBits;
 
-vk::raii::Device createDevice(const vk::raii::PhysicalDevice& physical, std::uint32_t queueFamily)
-{
-    const float priority = 1;
-    const vk::DeviceQueueCreateInfo queue{
-        .queueFamilyIndex = queueFamily, .queueCount = 1, .pQueuePriorities = &priority};
-    const vk::PhysicalDeviceFeatures offered = physical.getFeatures();
-    const vk::PhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE,
-                                              .shaderFloat64 = offered.shaderFloat64,
-                                              .shaderInt64 = offered.shaderInt64};
-    return physical.createDevice(
-        {.queueCreateInfoCount = 1, .pQueueCreateInfos = &queue, .pEnabledFeatures = &features});
-}
+constexpr size_t MostPipelines = 32;
 
-vk::DescriptorType descriptorType(const Dispatch::Binding& binding)
+vk::DescriptorType descriptorType(const Dispatch::Memory& memory)
 {
-    return binding.isUniform ? vk::DescriptorType::eUniformBuffer
-                             : vk::DescriptorType::eStorageBuffer;
+    return memory.isUniform ? vk::DescriptorType::eUniformBuffer
+                            : vk::DescriptorType::eStorageBuffer;
 }
 
 /// Finishes all that came before, and makes it visible to the device and the host.
@@ -37,8 +26,8 @@ void barrier(const vk::raii::CommandBuffer& commands)
     const vk::MemoryBarrier all{.srcAccessMask = Access::eMemoryWrite,
                                 .dstAccessMask =
                                     Access::eMemoryRead | Access::eMemoryWrite | Access::eHostRead};
-    commands.pipelineBarrier(Stage::eAllCommands, Stage::eAllCommands | Stage::eHost, {}, all, {},
-                             {});
+    commands.pipelineBarrier(PipelineStage::eAllCommands,
+                             PipelineStage::eAllCommands | PipelineStage::eHost, {}, all, {}, {});
 }
 
 } // namespace
@@ -55,43 +44,13 @@ std::optional<std::uint32_t> Device::findQueueFamily(const vk::raii::PhysicalDev
 }
 
 Device::Device(const vk::raii::PhysicalDevice& physical, std::uint32_t queueFamily)
-    : m_properties(physical.getProperties())
+    : m_capabilities(physical)
     , m_memory(physical.getMemoryProperties())
     , m_timestampBits(physical.getQueueFamilyProperties()[queueFamily].timestampValidBits)
-    , m_device(createDevice(physical, queueFamily))
+    , m_device(m_capabilities.createDevice(physical, queueFamily))
     , m_queue(m_device.getQueue(queueFamily, 0))
     , m_commands(m_device.createCommandPool({.queueFamilyIndex = queueFamily}))
 {
-}
-
-void Device::requireWithinLimits(const Dispatch& dispatch) const
-{
-    const vk::PhysicalDeviceLimits& limits = m_properties.limits;
-    const auto require = [&](std::string_view limit, Index needed, Index allowed) {
-        if (needed > allowed) {
-            refuse("it needs {} of {}, and {} allows {}", limit, countText(needed),
-                   m_properties.deviceName.data(), countText(allowed));
-        }
-    };
-    for (size_t axis = 0; axis < 3; ++axis) {
-        require("maxComputeWorkGroupCount", dispatch.groupCount[axis],
-                limits.maxComputeWorkGroupCount[axis]);
-        require("maxComputeWorkGroupSize", dispatch.localSize[axis],
-                limits.maxComputeWorkGroupSize[axis]);
-    }
-    require("maxComputeWorkGroupInvocations", volume(dispatch.localSize),
-            limits.maxComputeWorkGroupInvocations);
-    require("maxComputeSharedMemorySize", dispatch.sharedBytes, limits.maxComputeSharedMemorySize);
-    require("maxPushConstantsSize", std::ssize(dispatch.pushConstants),
-            limits.maxPushConstantsSize);
-    for (const Dispatch::Binding& binding : dispatch.bindings) {
-        if (binding.isUniform)
-            require("maxUniformBufferRange", std::ssize(binding.contents),
-                    limits.maxUniformBufferRange);
-        else
-            require("maxStorageBufferRange", std::ssize(binding.contents),
-                    limits.maxStorageBufferRange);
-    }
 }
 
 Device::Allocation
@@ -115,45 +74,82 @@ Device::allocate(size_t bytes, vk::BufferUsageFlags usage,
     refuse("the device has no memory that suits a buffer");
 }
 
-Device::Bound Device::upload(const Dispatch::Binding& binding) const
+Device::Bound Device::place(const Dispatch::Memory& memory, bool fetched) const
 {
-    const size_t bytes = binding.contents.size();
-    const vk::MemoryPropertyFlags reachable = Property::eHostVisible | Property::eHostCoherent;
-    Bound bound{allocate(bytes, binding.isUniform ? Usage::eUniformBuffer : Usage::eStorageBuffer,
-                         {Property::eDeviceLocal}),
-                allocate(bytes, {}, {reachable | Property::eHostCached, reachable}), nullptr};
-    bound.mapped = bound.host.memory.mapMemory(0, bytes);
-    std::memcpy(bound.mapped, binding.contents.data(), bytes);
+    const size_t bytes = (memory.bytes + 3) / 4 * 4; // filling works in words
+    Bound bound{allocate(bytes, memory.isUniform ? Usage::eUniformBuffer : Usage::eStorageBuffer,
+                         {Property::eDeviceLocal})};
+    if (fetched || !memory.contents.empty()) {
+        const vk::MemoryPropertyFlags reachable = Property::eHostVisible | Property::eHostCoherent;
+        bound.host = allocate(bytes, {}, {reachable | Property::eHostCached, reachable});
+        bound.mapped = bound.host->memory.mapMemory(0, bytes);
+        std::ranges::copy(memory.contents, static_cast<std::byte*>(bound.mapped));
+    }
     return bound;
 }
 
-Device::Pipeline Device::compile(const Dispatch& dispatch) const
+const Device::Pipeline& Device::compile(const Dispatch::Pass& pass, const Dispatch& dispatch)
 {
+    const std::pair key(SpirvWords(pass.spirv.begin(), pass.spirv.end()), pass.entry);
+    if (const auto known = m_pipelines.find(key); known != m_pipelines.end())
+        return known->second;
+
     constexpr auto Compute = vk::ShaderStageFlagBits::eCompute;
     std::vector<vk::DescriptorSetLayoutBinding> slots;
-    for (const Dispatch::Binding& binding : dispatch.bindings)
-        slots.push_back({binding.number, descriptorType(binding), 1, Compute});
+    for (const auto& [number, memory] : pass.bindings)
+        slots.push_back({number, descriptorType(dispatch.memories[memory]), 1, Compute});
     vk::raii::DescriptorSetLayout setLayout = m_device.createDescriptorSetLayout(
         {.bindingCount = std::uint32_t(slots.size()), .pBindings = slots.data()});
-    const vk::PushConstantRange push{Compute, 0, std::uint32_t(dispatch.pushConstants.size())};
+    const vk::PushConstantRange push{Compute, 0, std::uint32_t(pass.pushConstants.size())};
     vk::raii::PipelineLayout layout =
         m_device.createPipelineLayout({.setLayoutCount = 1,
                                        .pSetLayouts = &*setLayout,
                                        .pushConstantRangeCount = push.size > 0 ? 1U : 0U,
                                        .pPushConstantRanges = &push});
     const vk::raii::ShaderModule module = m_device.createShaderModule(
-        {.codeSize = dispatch.spirv.size_bytes(), .pCode = dispatch.spirv.data()});
+        {.codeSize = pass.spirv.size_bytes(), .pCode = pass.spirv.data()});
     vk::raii::Pipeline pipeline = m_device.createComputePipeline(
-        nullptr, {.stage = {.stage = Compute, .module = *module, .pName = dispatch.entry.c_str()},
+        nullptr, {.stage = {.stage = Compute, .module = *module, .pName = pass.entry.c_str()},
                   .layout = *layout});
-    return {std::move(setLayout), std::move(layout), std::move(pipeline)};
+    return m_pipelines
+        .emplace(key, Pipeline{std::move(setLayout), std::move(layout), std::move(pipeline)})
+        .first->second;
 }
 
-void Device::submit(const std::function<void(const vk::raii::CommandBuffer&)>& record) const
+void Device::launch(const Commands& commands, const Dispatch::Pass& pass, const Pipeline& pipeline,
+                    const Extents& groups) const
+{
+    Shape most;
+    Shape launches;
+    for (size_t axis = 0; axis < 3; ++axis) {
+        most.push_back(std::min<Index>(pass.groupsPerLaunch[axis],
+                                       m_capabilities.limits().maxComputeWorkGroupCount[axis]));
+        launches.push_back(ceilDivide(groups[axis], most[axis]));
+    }
+    std::vector<std::byte> push(pass.pushConstants.begin(), pass.pushConstants.end());
+    for (Index i = 0; i < elementCount(launches); ++i) {
+        const Shape piece = coordinatesOf(i, launches);
+        std::array<std::uint32_t, 3> first{};
+        std::array<std::uint32_t, 3> count{};
+        for (size_t axis = 0; axis < 3; ++axis) {
+            first[axis] = std::uint32_t(piece[axis] * most[axis]);
+            count[axis] = std::uint32_t(std::min(most[axis], groups[axis] - first[axis]));
+        }
+        if (pass.originOffset)
+            std::memcpy(&push[*pass.originOffset], first.data(), sizeof first);
+        if (!push.empty())
+            commands.pushConstants<std::byte>(*pipeline.layout, vk::ShaderStageFlagBits::eCompute,
+                                              0, push);
+        commands.dispatch(count[0], count[1], count[2]);
+        barrier(commands);
+    }
+}
+
+void Device::submit(const std::function<void(const Commands&)>& record) const
 {
     const vk::raii::CommandBuffers buffers(m_device,
                                            {.commandPool = *m_commands, .commandBufferCount = 1});
-    const vk::raii::CommandBuffer& commands = buffers.front();
+    const Commands& commands = buffers.front();
     commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
     record(commands);
     barrier(commands);
@@ -164,79 +160,94 @@ void Device::submit(const std::function<void(const vk::raii::CommandBuffer&)>& r
 
 double Device::run(const Dispatch& dispatch)
 {
-    requireWithinLimits(dispatch);
-    const Pipeline pipeline = compile(dispatch);
-    const auto count = std::uint32_t(dispatch.bindings.size());
+    m_capabilities.require(dispatch);
+    if (m_pipelines.size() > MostPipelines)
+        m_pipelines.clear();
+    const size_t compiled = m_pipelines.size();
+    std::vector<const Pipeline*> pipelines;
+    std::vector<vk::DescriptorSetLayout> setLayouts;
+    std::uint32_t slots = 0;
+    for (const Dispatch::Pass& pass : dispatch.passes) {
+        setLayouts.push_back(*pipelines.emplace_back(&compile(pass, dispatch))->setLayout);
+        slots += std::uint32_t(pass.bindings.size());
+    }
+
+    const auto passCount = std::uint32_t(dispatch.passes.size());
     const std::array<vk::DescriptorPoolSize, 2> sizes{
-        {{vk::DescriptorType::eStorageBuffer, count}, {vk::DescriptorType::eUniformBuffer, count}}};
+        {{vk::DescriptorType::eStorageBuffer, slots}, {vk::DescriptorType::eUniformBuffer, slots}}};
     const vk::raii::DescriptorPool pool = m_device.createDescriptorPool(
         {.flags = vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet,
-         .maxSets = 1,
+         .maxSets = passCount,
          .poolSizeCount = sizes.size(),
          .pPoolSizes = sizes.data()});
-    const vk::raii::DescriptorSets sets(
-        m_device,
-        {.descriptorPool = *pool, .descriptorSetCount = 1, .pSetLayouts = &*pipeline.setLayout});
+    const vk::raii::DescriptorSets sets(m_device, {.descriptorPool = *pool,
+                                                   .descriptorSetCount = passCount,
+                                                   .pSetLayouts = setLayouts.data()});
     const vk::raii::QueryPool timestamps =
         m_device.createQueryPool({.queryType = vk::QueryType::eTimestamp, .queryCount = 2});
 
     std::vector<Bound> buffers;
-    size_t output = 0;
-    for (const Dispatch::Binding& binding : dispatch.bindings) {
-        output = binding.isOutput ? buffers.size() : output;
-        const vk::DescriptorBufferInfo whole{*buffers.emplace_back(upload(binding)).device.buffer,
-                                             0, VK_WHOLE_SIZE};
-        m_device.updateDescriptorSets(
-            vk::WriteDescriptorSet{.dstSet = *sets.front(),
-                                   .dstBinding = binding.number,
-                                   .descriptorCount = 1,
-                                   .descriptorType = descriptorType(binding),
-                                   .pBufferInfo = &whole},
-            {});
+    for (const Dispatch::Memory& memory : dispatch.memories)
+        buffers.push_back(place(memory, buffers.size() == dispatch.outputMemory));
+    for (size_t i = 0; i < passCount; ++i) {
+        for (const auto& [number, memory] : dispatch.passes[i].bindings) {
+            const vk::DescriptorBufferInfo whole{*buffers[memory].device.buffer, 0, VK_WHOLE_SIZE};
+            m_device.updateDescriptorSets(
+                vk::WriteDescriptorSet{.dstSet = *sets[i],
+                                       .dstBinding = number,
+                                       .descriptorCount = 1,
+                                       .descriptorType = descriptorType(dispatch.memories[memory]),
+                                       .pBufferInfo = &whole},
+                {});
+        }
     }
 
-    const auto copy = [&](const vk::raii::CommandBuffer& commands, size_t i, bool toDevice) {
-        const vk::Buffer host = *buffers[i].host.buffer;
-        const vk::Buffer device = *buffers[i].device.buffer;
-        commands.copyBuffer(toDevice ? host : device, toDevice ? device : host,
-                            vk::BufferCopy{.size = dispatch.bindings[i].contents.size()});
+    const auto upload = [&](const Commands& commands) {
+        for (size_t i = 0; i < buffers.size(); ++i) {
+            if (const size_t bytes = dispatch.memories[i].contents.size(); bytes > 0)
+                commands.copyBuffer(*buffers[i].host->buffer, *buffers[i].device.buffer,
+                                    vk::BufferCopy{.size = bytes});
+            else
+                commands.fillBuffer(*buffers[i].device.buffer, 0, VK_WHOLE_SIZE,
+                                    0x01010101U * std::uint32_t(Sentinel));
+        }
         barrier(commands);
     };
-    const auto timedDispatch = [&](const vk::raii::CommandBuffer& commands, const Extents& groups) {
-        commands.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline.pipeline);
-        commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *pipeline.layout, 0,
-                                    *sets.front(), {});
-        if (const auto& push = dispatch.pushConstants; !push.empty()) {
-            commands.pushConstants<std::byte>(*pipeline.layout, vk::ShaderStageFlagBits::eCompute,
-                                              0, {std::uint32_t(push.size()), push.data()});
-        }
+    const auto runPasses = [&](const Commands& commands, bool oneGroup) {
         commands.resetQueryPool(*timestamps, 0, 2);
-        commands.writeTimestamp(Stage::eBottomOfPipe, *timestamps, 0);
-        commands.dispatch(std::uint32_t(groups[0]), std::uint32_t(groups[1]),
-                          std::uint32_t(groups[2]));
-        commands.writeTimestamp(Stage::eBottomOfPipe, *timestamps, 1);
-        barrier(commands);
+        for (size_t i = 0; i < passCount; ++i) {
+            commands.bindPipeline(vk::PipelineBindPoint::eCompute, *pipelines[i]->pipeline);
+            commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *pipelines[i]->layout, 0,
+                                        *sets[i], {});
+            if (i == 0)
+                commands.writeTimestamp(PipelineStage::eBottomOfPipe, *timestamps, 0);
+            launch(commands, dispatch.passes[i], *pipelines[i],
+                   oneGroup ? Extents{1, 1, 1} : dispatch.passes[i].groupCount);
+        }
+        commands.writeTimestamp(PipelineStage::eBottomOfPipe, *timestamps, 1);
     };
 
     // Some drivers compile at the first dispatch, so one group runs before the run that is timed.
-    submit([&](const vk::raii::CommandBuffer& commands) {
-        for (size_t i = 0; i < buffers.size(); ++i)
-            copy(commands, i, true);
-        timedDispatch(commands, {1, 1, 1});
-        copy(commands, output, true);
+    if (m_pipelines.size() > compiled) {
+        submit([&](const Commands& commands) {
+            upload(commands);
+            runPasses(commands, true);
+        });
+    }
+    const Bound& output = buffers[dispatch.outputMemory];
+    submit([&](const Commands& commands) {
+        upload(commands);
+        runPasses(commands, false);
+        commands.copyBuffer(*output.device.buffer, *output.host->buffer,
+                            vk::BufferCopy{.size = dispatch.output.bytes().size()});
     });
-    submit([&](const vk::raii::CommandBuffer& commands) {
-        timedDispatch(commands, dispatch.groupCount);
-    });
-    submit([&](const vk::raii::CommandBuffer& commands) { copy(commands, output, false); });
-    std::memcpy(dispatch.output.bytes().data(), buffers[output].mapped,
-                dispatch.output.bytes().size());
+    std::memcpy(dispatch.output.bytes().data(), output.mapped, dispatch.output.bytes().size());
 
     using Ticks = std::array<std::uint64_t, 2>;
     const auto flags = vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait;
     const Ticks ticks = timestamps.getResult<Ticks>(0, 2, sizeof(std::uint64_t), flags).second;
     const std::uint64_t elapsed = (ticks[1] - ticks[0]) & firstLanes(int(m_timestampBits));
-    return double(elapsed) * m_properties.limits.timestampPeriod * 1e-9;
+    return double(elapsed) * m_capabilities.limits().timestampPeriod * 1e-9;
 }
 
 } // namespace convscope

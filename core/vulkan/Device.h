@@ -1,8 +1,6 @@
 #pragma once
 
-#include "spirv/Dispatch.h"
-
-#include <vulkan/vulkan_raii.hpp>
+#include "vulkan/Capabilities.h"
 
 namespace convscope {
 
@@ -17,35 +15,42 @@ public:
     double run(const Dispatch& dispatch);
 
 private:
+    using Commands = vk::raii::CommandBuffer;
+
     struct Allocation {
         vk::raii::DeviceMemory memory;
         vk::raii::Buffer buffer;
     };
-    /// A binding's buffer on the device, and its copy that the host can reach.
+
+    /// A buffer on the device, with a copy that the host can reach if it is sent or fetched.
     struct Bound {
         Allocation device;
-        Allocation host;
-        void* mapped;
+        std::optional<Allocation> host;
+        void* mapped = nullptr;
     };
+
     struct Pipeline {
         vk::raii::DescriptorSetLayout setLayout;
         vk::raii::PipelineLayout layout;
         vk::raii::Pipeline pipeline;
     };
 
-    void requireWithinLimits(const Dispatch& dispatch) const;
     Allocation allocate(size_t bytes, vk::BufferUsageFlags usage,
                         std::initializer_list<vk::MemoryPropertyFlags> preferences) const;
-    Bound upload(const Dispatch::Binding& binding) const;
-    Pipeline compile(const Dispatch& dispatch) const;
-    void submit(const std::function<void(const vk::raii::CommandBuffer&)>& record) const;
+    Bound place(const Dispatch::Memory& memory, bool fetched) const;
+    const Pipeline& compile(const Dispatch::Pass& pass, const Dispatch& dispatch);
+    void launch(const Commands& commands, const Dispatch::Pass& pass, const Pipeline& pipeline,
+                const Extents& groups) const;
+    void submit(const std::function<void(const Commands&)>& record) const;
 
-    vk::PhysicalDeviceProperties m_properties;
+    Capabilities m_capabilities;
     vk::PhysicalDeviceMemoryProperties m_memory;
     std::uint32_t m_timestampBits;
     vk::raii::Device m_device;
     vk::raii::Queue m_queue;
     vk::raii::CommandPool m_commands;
+    /// By module and entry point, which between them decide the layout too.
+    std::map<std::pair<SpirvWords, std::string>, Pipeline> m_pipelines;
 };
 
 } // namespace convscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "spirv/Dispatch.h"
+#include "tensor/InputError.h"
 
 #include <mutex>
 
@@ -9,6 +10,12 @@ namespace convscope {
 struct DeviceInfo {
     std::string name;
     std::string kind;
+};
+
+/// A shader asks for more than the device allows, and so was not dispatched.
+class DeviceLimit : public InputError {
+public:
+    using InputError::InputError;
 };
 
 /// This machine's Vulkan devices. Vulkan is not started until something asks for one. Thread-safe.
@@ -24,7 +31,7 @@ public:
     const std::vector<DeviceInfo>& list();
 
     /// Fills `dispatch.output`, and returns the seconds between timestamps around the dispatch.
-    /// Refuses, naming the limit, what the device cannot run.
+    /// Refuses, naming the limit or the feature, what the device cannot run.
     double run(size_t device, const Dispatch& dispatch);
 
 private:

@@ -1,4 +1,5 @@
 #include "cli/Commands.h"
+#include "io/Npy.h"
 #include "support/Cases.h"
 #include "support/Catch.h"
 #include "support/Folder.h"
@@ -48,9 +49,68 @@ TEST_CASE("check with no path runs all that apply, and never a faulty one", "[ap
 {
     const Json all =
         convscope({"check", "g3ic3ih9oc3kh3", "--activation", "relu6", "--json"}).json();
-    REQUIRE(all["results"].items().size() == 2);
-    CHECK(all["results"].items()[1]["path"].text() == "depthwise");
-    CHECK(all["declined"].items().at(0)["path"].text() == "lds");
+    std::vector<std::string> ran;
+    for (const Json& result : all["results"].items())
+        ran.push_back(result["path"].text());
+    CHECK(ran == std::vector<std::string>{"direct", "im2col", "depthwise", "matmul"});
+    CHECK(all["declined"].items().at(0)["path"].text() == "local");
+
+    const Printed table = convscope({"check", "mb1ic3ih8oc4kh1", "--path", "all"});
+    CHECK(table.status == 0);
+    CHECK_THAT(table.out, mentions("LDS or scratch  reuse  useful")
+                              && mentions("convgemm-im2col  match") && !mentions("gallery"));
+}
+
+TEST_CASE("findings are reported with their place, and survive a trace", "[app]")
+{
+    const Folder folder;
+    const std::string trace = folder / "bias.convtrace";
+    const Printed printed = convscope({"check", "mb1ic1ih1oc1kh1", "--path",
+                                       "gallery/unchecked-bias", "--json", "--trace", trace});
+    const Json finding = printed.json()["findings"].items().at(0);
+    CHECK(printed.status == 1);
+    CHECK(printed.json()["verdict"].text() == "match");
+    CHECK(printed.json()["groups_checked"].integer() == 1);
+    CHECK(finding["kind"].text() == "out-of-bounds");
+    CHECK(finding["severity"].text() == "error");
+    CHECK(finding["address"].integer() == 1);
+    CHECK(convscope({"check", trace, "--json"}).json()["findings"].dump()
+          == printed.json()["findings"].dump());
+    CHECK(convscope({"step", trace, "--json"}).json()["position"]["line"].integer()
+          == finding["line"].integer());
+}
+
+TEST_CASE("a shader that is held back has a null verdict and status 1", "[app]")
+{
+    const Folder folder;
+    const std::string trace = folder / "held.convtrace";
+    const Printed limit = convscope({"check", "mb1ic1ih1oc1kh1", "--path", "convgemm", "-D",
+                                     "PADA=1000", "--json", "--trace", trace});
+    for (const Printed& printed : {limit, convscope({"check", trace, "--json"})}) {
+        CHECK(printed.status == 1);
+        CHECK(printed.json()["verdict"].isNull());
+        CHECK_THAT(printed.json()["findings"].items().at(0)["text"].text(),
+                   mentions("maxComputeSharedMemorySize of 136,192"));
+    }
+    const Printed barrier = convscope({"step", "example:cat", "--path", "gallery/early-return"});
+    CHECK(barrier.status == 1);
+    CHECK_THAT(barrier.out, mentions("Not run") && mentions("barrier();"));
+}
+
+TEST_CASE("the checks' settings reach the result", "[app]")
+{
+    const Folder folder;
+    const std::vector<std::string> check{"check", "mb1ic16ih40oc32kh3", "--path", "lds", "--json"};
+    const auto with = [&](std::vector<std::string> more) {
+        more.insert(more.begin(), check.begin(), check.end());
+        return convscope(more).json();
+    };
+    CHECK(with({})["groups_checked"].integer() < 46);
+    CHECK(with({"--groups", "all"})["groups_checked"].integer() == 46);
+    CHECK(with({"--banks", "16"})["bank_model"]["sites"].items().at(0)["degree"].integer() == 2);
+    CHECK(with({"--repeat", "3", "--save-variation", folder / "v.npy"})["findings"].items().size()
+          == 1);
+    CHECK(valuesOf(parseNpy(readFile(folder / "v.npy"))) == Values(32 * 38 * 38));
 }
 
 TEST_CASE("a saved output is checked as a dump, in the case's layout", "[app]")
@@ -116,8 +176,11 @@ TEST_CASE("bad input gives one message, status 2, and no result", "[app]")
         {{"check", small, "--strides", "two"}, "strides must be a whole number, but is \"two\""},
         {{"check", "missing.json", "--json"}, "missing.json: there is no such file"},
         {{"check", small, "--path", "ldss"}, "did you mean \"lds\""},
-        {{"check", small, "--path", "depthwise"}, "depthwise cannot run this"},
-        {{"check", small, "--path", "lds", "-D", "ROWTILE=1"}, "did you mean \"ROW_TILE\""},
+        {{"check", small, "--path", "local"}, "local cannot run this"},
+        {{"check", small, "--banks", "33"}, "the bank count is 33"},
+        {{"check", small, "--repeat", "0"}, "--repeat is 0"},
+        {{"check", small, "--groups", "al"}, "did you mean \"all\""},
+        {{"check", small, "--path", "lds", "-D", "TRANSPOSE=1"}, "did you mean \"TRANSPOSED\""},
         {{"check", small, "--device", "99"}, "--device is 99"},
         {{"check", small, "--fill", "zeros"}, "unknown fill"},
         {{"check", small, "--path", "direct", "--trace", "/no/such/folder/a.convtrace"},

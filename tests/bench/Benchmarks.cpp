@@ -15,21 +15,23 @@ struct Layer {
 
     const char* dense;
     const char* depthwise;
+    const char* local;
 };
 
 /// Small, large, and deep, which has the longest units.
 constexpr auto Layers = std::to_array<Layer>({
-    {"mb1ic3ih56oc12kh3ph1", "g32mb1ic32ih28oc32kh3ph1"},
-    {"mb8ic64ih56oc64kh3ph1", "g144mb8ic144ih56oc144kh3ph1"},
-    {"mb1ic512ih7oc512kh3ph1", "g960mb1ic960ih7oc960kh5ph2"},
+    {"mb1ic3ih56oc12kh3ph1", "g32mb1ic32ih28oc32kh3ph1", "mb1ic3ih16oc29kh3ph1"},
+    {"mb8ic64ih56oc64kh3ph1", "g144mb8ic144ih56oc144kh3ph1", "mb2ic16ih55oc16kh9ph4"},
+    {"mb1ic512ih7oc512kh3ph1", "g960mb1ic960ih7oc960kh5ph2", "mb8ic128ih7oc128kh3ph1"},
 });
 
 struct Subject {
     std::string descriptor;
     PathRequest path;
     Devices& devices;
+    std::map<std::string, std::string> flags;
 
-    Case load() const { return loadCase({descriptor}); }
+    Case load() const { return loadCase({descriptor, flags}); }
     Session open() const
     {
         return Session(std::make_shared<const Run>(runPath(load(), path, devices)));
@@ -67,6 +69,15 @@ void run(benchmark::State& state, const Subject& subject)
     while (state.KeepRunning())
         state.SetIterationTime(execute(*program, subject.path, subject.devices).seconds);
     countWork(state, data);
+}
+
+/// The checks over the usual sample of units.
+void findings(benchmark::State& state, const Subject& subject)
+{
+    const Case data = subject.load();
+    const std::unique_ptr<Program> program = findPath(subject.path.name).make(data, {});
+    while (state.KeepRunning())
+        benchmark::DoNotOptimize(Inspector(*program, data, {}).result());
 }
 
 /// Moves that stay in the unit, and moves that go to a random output's.
@@ -108,7 +119,7 @@ void inWindow(benchmark::State& state, const Subject& subject)
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         QApplication::processEvents();
     };
-    window.start({subject.descriptor}, subject.path);
+    window.start({subject.descriptor, subject.flags}, subject.path);
     window.show();
     settle();
     const Move move = Mover();
@@ -133,15 +144,23 @@ void registerAll(Devices& devices)
             add("verdict", verdict, {descriptor, {}, devices});
         }
         for (const Path& path : builtInPaths()) {
-            const std::string name(path.name);
-            const Subject subject{
-                name == "depthwise" ? layer.depthwise : layer.dense, {name}, devices};
-            add("run/" + name, run, subject);
             if (path.isFaulty())
                 continue;
-            if (path.isGpu)
-                add("run/" + name + "-interpreted", run,
+            const std::string name(path.name);
+            Subject subject{name == "depthwise" ? layer.depthwise
+                            : name == "local"   ? layer.local
+                                                : layer.dense,
+                            {name},
+                            devices};
+            if (name == "local")
+                subject.flags["op"] = "local";
+            if (name == "matmul-mk4-dot")
+                subject.flags["dtype"] = "int8";
+            add("run/" + name, run, subject);
+            if (path.isGpu())
+                add("interpret/" + name, run,
                     {subject.descriptor, {.name = name, .interpret = true}, devices});
+            add("findings/" + name, findings, subject);
             add("step/" + name, inCore<stepper>, subject);
             add("seek/" + name, inCore<seeker>, subject);
             add("window-step/" + name, inWindow<stepper>, subject);

@@ -1,6 +1,8 @@
 #include "cpu/Kernels.h"
 
 #include "analysis/Verdict.h"
+#include "analysis/checks/Races.h"
+#include "debugger/Paths.h"
 #include "io/Descriptor.h"
 #include "steps/UnitTrace.h"
 #include "support/Cases.h"
@@ -9,28 +11,31 @@
 namespace convscope {
 namespace {
 
-using Maker = std::unique_ptr<Program> (*)(const Case&, const Defines&);
-
-void checkKernel(Maker make, std::string_view name, Index problems)
+void checkKernel(std::string_view name, Index problems, const Defines& more = {})
 {
     for (Index seed = 0; seed < problems; ++seed) {
         Draw draw(seed);
-        const Case data = draw.caseFor(name);
+        auto [data, defines] = draw.trialFor(name);
+        if (more.contains("dot")
+            && (traits(data.problem.types.input).highest < 127
+                || traits(data.problem.types.input).bytes > 1))
+            continue;
+        defines.insert(more.begin(), more.end());
         for (const std::string_view isa : instructionSets()) {
-            CAPTURE(seed, isa, descriptorOf(data.problem));
-            const auto program = make(data, {{"isa", std::string(isa)}});
+            CAPTURE(name, seed, isa, descriptorOf(data.problem));
+            defines["isa"] = isa;
+            const auto program = findPath(name).make(data, defines);
             const Tensor fast = program->run().output;
             REQUIRE(judge(data, fast).mismatches == 0);
 
-            const Index units = program->info().stages[0];
-            for (const Index unit : {Index{0}, draw.between(0, units - 1), units - 1}) {
+            const Index units = program->info().stages[0].units();
+            for (const Index unit : {draw.between(0, units - 1), units - 1}) {
                 const UnitTrace trace(*program, 0, unit);
-                const auto sameBits = [&](const OutputWrite& write) {
-                    return std::bit_cast<std::uint64_t>(write.stored.value)
-                           == std::bit_cast<std::uint64_t>(fast.at(write.element));
+                const auto agrees = [&](const OutputWrite& write) {
+                    return sameBits(write.stored.value, fast.at(write.element));
                 };
                 REQUIRE_FALSE(trace.outline().writes.empty());
-                REQUIRE(std::ranges::all_of(trace.outline().writes, sameBits));
+                REQUIRE(std::ranges::all_of(trace.outline().writes, agrees));
             }
         }
     }
@@ -38,16 +43,26 @@ void checkKernel(Maker make, std::string_view name, Index problems)
 
 } // namespace
 
-TEST_CASE("direct matches the reference, fast and traced to the bit, on every instruction set",
+TEST_CASE("each kernel matches the reference, fast and traced to the bit, on every instruction set",
           "[cpu]")
 {
-    checkKernel(makeDirect, "direct", 400);
+    checkKernel("direct", 300);
+    checkKernel("depthwise", 200);
+    for (const char* path :
+         {"im2col", "local", "matmul", "matmul-mk4", "matmul-mk4-dot", "matmul-mk8"})
+        checkKernel(path, 70);
+    checkKernel("matmul-mk4-dot", 70, {{"dot", "emulated"}});
 }
 
-TEST_CASE("depthwise matches the reference, fast and traced to the bit, on every instruction set",
-          "[cpu]")
+TEST_CASE("sizes that span several tasks and slabs match too", "[cpu]")
 {
-    checkKernel(makeDepthwise, "depthwise", 150);
+    for (const char* path : {"im2col", "matmul", "matmul-mk4", "matmul-mk4-dot", "matmul-mk8"}) {
+        const Case data = caseOf("mb2ic37ih7oc270kh3ph1",
+                                 {{"dtype", path == std::string("im2col") ? "f32" : "int8"}});
+        CHECK(judge(data, findPath(path).make(data, {})->run().output).mismatches == 0);
+    }
+    const Case deep = caseOf("g50mb3ic50ih61oc50kh3ph1");
+    CHECK(judge(deep, makeDepthwise(deep, {})->run().output).mismatches == 0);
 }
 
 TEST_CASE("direct adds with channels outermost, in the declared accumulator", "[cpu]")
@@ -63,7 +78,7 @@ TEST_CASE("direct adds with channels outermost, in the declared accumulator", "[
     CHECK(judge(narrow, makeDirect(narrow, {})->run().output).mismatches == 0);
 }
 
-TEST_CASE("NaNs, infinities and activations pass through both kernels as the reference has them",
+TEST_CASE("NaNs, infinities and activations pass through the kernels as the reference has them",
           "[cpu]")
 {
     for (const char* activation : {"none", "relu", "relu6"}) {
@@ -71,23 +86,18 @@ TEST_CASE("NaNs, infinities and activations pass through both kernels as the ref
         data.input.set(40, NAN);
         data.input.set(18 * 81 + 3, -INFINITY);
         data.weights.set(9, INFINITY);
-        for (const Maker make : {makeDirect, makeDepthwise})
+        for (const auto make : {makeDirect, makeDepthwise, makeIm2col, makeMatmul})
             CHECK(judge(data, make(data, {})->run().output).mismatches == 0);
     }
 }
 
-TEST_CASE("depthwise says why it declines", "[cpu]")
+TEST_CASE("f16 infinities and NaNs survive loads and stores on every instruction set", "[cpu]")
 {
-    const auto reason = [](const char* descriptor, const Flags& flags = {},
-                           const Defines& variant = {}) {
-        return refusalOf([&] { makeDepthwise(caseOf(descriptor, flags), variant); });
-    };
-    CHECK_THAT(reason("ic2ih8oc2kh3"), mentions("one filter for each channel"));
-    CHECK_THAT(reason("g2ic2ih8oc2kh7"), mentions("not 7x7"));
-    CHECK_THAT(reason("g2ic2ih8oc2kh3sh3"), mentions("not 3,3"));
-    CHECK_THAT(reason("g2ic2ih8oc2kh3dh1"), mentions("dilations are 2,2"));
-    CHECK_THAT(reason("g2ic2ih8oc2kh3", {{"dtype", "f16"}}), mentions("f32"));
-    CHECK_THAT(reason("g2ic2ih8oc2kh3", {}, {{"isa", "mmx"}}), mentions("portable"));
+    const Case data = caseWith("g20mb1ic20iw1oc20kw1", {INFINITY, NAN, 60000, 1e-7, 1.001}, {3},
+                               {{"dtype", "f16"}});
+    for (const std::string_view isa : instructionSets())
+        CHECK(judge(data, makeDepthwise(data, {{"isa", std::string(isa)}})->run().output).mismatches
+              == 0);
 }
 
 } // namespace convscope

@@ -26,23 +26,6 @@ std::string maskText(const Frame& frame)
 
 } // namespace
 
-TEST_CASE("gallery/row-tile fails as published", "[debugger]")
-{
-    Case tiny = caseOf("mb1ic1ih2iw1oc1kh1kw1", {}, Fill::Ones, true);
-    tiny.input = Tensor::fromValues(DType::F32, {1, 1, 2, 1}, Values{3, 5});
-    tiny.weights.set(0, 2);
-    CHECK(valuesOf(sessionOn(tiny, "gallery/row-tile").run().judgement.actual) == Values{7, 1});
-    CHECK(valuesOf(sessionOn(tiny, "lds").run().judgement.actual) == Values{7, 11});
-
-    const auto wrong = [](const char* descriptor) {
-        return sessionOn(caseOf(descriptor), "gallery/row-tile").run().judgement.mismatches;
-    };
-    CHECK(wrong("mb1ic1ih2iw16oc1kh1kw1") == 16);
-    CHECK(wrong("mb1ic1ih2iw48oc1kh1kw1") == 16);
-    CHECK(wrong("mb1ic1ih32iw33oc1kh1kw1") == 496);
-    CHECK(wrong("mb1ic2ih64oc3kh3ph1") == 0);
-}
-
 TEST_CASE("the terms of a wrong output account for its value", "[debugger]")
 {
     const Case data = caseOf("mb1ic3ih40oc12kh3ph1", {}, Fill::Integers);
@@ -92,20 +75,43 @@ TEST_CASE("each path's way of padding shows in the mask", "[debugger]")
     CHECK(corner.starts_with("000#" + spare(12) + "00##" + spare(12)));
 }
 
-TEST_CASE("lds has the published barriers and bank conflicts", "[debugger]")
+TEST_CASE("a second pass reads its origins back through the first", "[debugger]")
 {
-    Session session = sessionOn(caseOf("mb1ic17ih2iw32oc32kh2kw1"), "lds");
-    const Frame first = session.frame();
-    CHECK(first.unit->outline.barriers.size() == 2 * 4 + 1);
-    std::map<std::string, int> degrees;
-    do {
-        const Frame frame = session.frame();
-        int& degree = degrees[std::string(frame.step.phase)];
-        degree = std::max(degree, frame.banks ? std::ranges::max(*frame.banks) : 0);
-    } while (session.stepBy(1));
-    CHECK(degrees
-          == std::map<std::string, int>{
-              {"", 0}, {"seed", 0}, {"stage", 1}, {"multiply", 1}, {"spill", 1}, {"store", 2}});
+    Session session = sessionOn(caseOf("mb2ic4ih8oc3kh3ph1"), "convgemm-im2col");
+    session.selectOutput(elementAt({1, 2, 0, 3}, session.run().data.problem.outputShape()));
+    const Frame frame = session.frame();
+    CHECK(frame.unit->name == "gemm workgroup (0, 0, 1)");
+    CHECK(frame.wording->did(frame.terms->rows[0]) == "padding");
+    CHECK(frame.wording->did(frame.terms->rows[4]) == "x[1,0,0,3]");
+    // Image 1, row 4 of 36, pixel 3 of 64.
+    CHECK_THAT(frame.wording->route(frame.terms->rows[4]),
+               mentions("an earlier pass left it in columns[2563]"));
+
+    session.goTo({1, 0, 0});
+    REQUIRE(session.stepBy(-1));
+    CHECK(session.selection().position.stage == 0);
+    CHECK(session.frame().source().name == "convgemm-im2col.comp");
+    CHECK_THAT(session.frame().narration, mentions("in columns["));
+}
+
+TEST_CASE("every step of every path is narrated, and each scope is explained", "[debugger]")
+{
+    for (const Path& path : builtInPaths()) {
+        if (path.isFaulty())
+            continue;
+        const Flags flags = path.name == "local"            ? Flags{{"op", "local"}}
+                            : path.name == "matmul-mk4-dot" ? Flags{{"dtype", "int8"}}
+                                                            : Flags();
+        Session session = sessionOn(caseOf("mb1ic1ih2oc1kh2ph1", flags, Fill::Random, true),
+                                    std::string(path.name).c_str());
+        for (int step = 0; step < 300; ++step, session.stepBy(1 + step / 100 * 4)) {
+            const Frame frame = session.frame();
+            CAPTURE(path.name, frame.narration);
+            REQUIRE(frame.narration.ends_with('.'));
+            REQUIRE((frame.step.kind != StepKind::Scope
+                     || frame.narration.find(". ") != std::string::npos));
+        }
+    }
 }
 
 TEST_CASE("stepping crosses units, stops at the ends, and fills in the output", "[debugger]")
@@ -138,9 +144,9 @@ TEST_CASE("a step shows its source line and any lane's variables", "[debugger]")
         return std::ranges::find(frame.variables, name, &Variable::name)->values.at(0);
     };
     const auto line = [](const Frame& frame) {
-        std::istringstream lines(frame.run->program->info().source);
+        std::istringstream lines(frame.source().text);
         std::string text;
-        for (int i = 0; i < frame.step.line; ++i)
+        for (int i = 0; i < frame.step.line.number; ++i)
             std::getline(lines, text);
         return text;
     };

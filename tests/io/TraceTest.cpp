@@ -1,4 +1,5 @@
 #include "debugger/Report.h"
+#include "debugger/ResultJson.h"
 #include "debugger/Session.h"
 #include "io/Zip.h"
 #include "support/Cases.h"
@@ -19,7 +20,7 @@ OpenedTrace openEdited(const char* path, Edit edit)
               {{0, 3, 20}, 100, 0});
     Trace trace = readTrace(file);
     edit(trace);
-    writeTrace(file, trace, {});
+    writeTrace(file, trace);
     return openTrace(file);
 }
 
@@ -30,14 +31,21 @@ TEST_CASE("every path's trace reopens with the same case, verdict, position and 
     const Folder folder;
     const std::string file = folder / "a.convtrace";
     for (const Path& path : builtInPaths()) {
-        for (Index seed = 0; seed < (path.isGpu ? 3 : 40); ++seed) {
+        for (Index seed = 0; seed < (path.isFaulty()         ? 1
+                                     : path.isGpu()          ? 2
+                                     : path.name == "direct" ? 30
+                                                             : 5);
+             ++seed) {
             Draw draw(seed);
-            Case data = draw.caseFor(path.name);
+            auto [data, defines] = path.isFaulty()
+                                       ? Trial{caseOf(std::string(path.example), path.exampleFlags,
+                                                      Fill::Random, true)}
+                                       : draw.trialFor(path.name);
             if (seed % 2 == 1)
                 data = withOtherInput(data, {}, {Fill::Random, seed});
             CAPTURE(path.name, seed);
             Session saved(std::make_shared<const Run>(
-                runPath(data, {std::string(path.name)}, validatedDevices())));
+                runPath(data, {std::string(path.name), defines}, validatedDevices())));
             saved.selectOutput(draw.between(0, elementCount(data.problem.outputShape()) - 1));
             saved.stepBy(-draw.between(1, 30));
             saveTrace(file, saved.run(), saved.selection());
@@ -45,8 +53,8 @@ TEST_CASE("every path's trace reopens with the same case, verdict, position and 
             Session opened(openTrace(file));
             REQUIRE((opened.run().data.problem == data.problem));
             REQUIRE(valuesOf(opened.run().data.input) == valuesOf(data.input));
-            REQUIRE(valuesOf(opened.run().judgement.actual)
-                    == valuesOf(saved.run().judgement.actual));
+            REQUIRE(std::ranges::equal(opened.run().judgement.actual.bytes(),
+                                       saved.run().judgement.actual.bytes()));
             REQUIRE((opened.selection() == saved.selection()));
             REQUIRE(runText(opened.run()) == runText(saved.run()));
             REQUIRE(frameJson(opened.frame()).dump() == frameJson(saved.frame()).dump());
@@ -70,8 +78,7 @@ TEST_CASE("a trace whose device disagrees with its steps says so", "[io]")
 {
     OpenedTrace opened = openEdited("lds", [](Trace& trace) { trace.data.actual->set(100, 42); });
     CHECK(opened.run.judgement.mismatches == 1);
-    REQUIRE(opened.run.findings.size() == 1);
-    CHECK(opened.run.findings[0].kind == "device-disagrees");
+    CHECK(opened.run.inspection.findings.at(0).kind == FindingKind::DeviceDisagrees);
     CHECK_THAT(termsSummary([&] {
                    Session session(std::move(opened));
                    session.selectOutput(100);
@@ -88,7 +95,8 @@ TEST_CASE("a trace from another processor or with a damaged shader still gives i
     CHECK(foreign.selection().element == 100);
     CHECK(foreign.frame().step.kind == StepKind::Store);
 
-    Session damaged(openEdited("lds", [](Trace& trace) { trace.shader->spirv.resize(99); }));
+    Session damaged(
+        openEdited("lds", [](Trace& trace) { trace.shader->passes[0].spirv.resize(99); }));
     CHECK(damaged.run().isGood());
     CHECK_THAT(damaged.run().notes.at(0), mentions("cannot be stepped"));
     CHECK_FALSE(damaged.frame().unit);

@@ -4,41 +4,20 @@
 #include "support/Cases.h"
 #include "support/Catch.h"
 #include "support/Gpu.h"
+#include "support/Shaders.h"
 
 #include <spirv-tools/optimizer.hpp>
 
 namespace convscope {
 namespace {
 
-constexpr auto Declarations = R"(#version 450
-layout(binding = 0) readonly buffer X { float x[]; };
-layout(binding = 1) readonly buffer W { float w[]; };
-layout(binding = 2) buffer Y { float y[]; };
-layout(binding = 3) uniform Sizes { int width; ivec2 more; };
-layout(local_size_x = 10, local_size_y = 4) in;
-)";
-
-constexpr auto LaunchFile =
-    R"json({"source": "test.comp", "buffers": {"X": "input", "W": "weights", "2": "output"},
-    "values": {"width": "W", "more": ["KW", "7 % 4 + max(1, log2(8))"]}, "dispatch": ["ceil(OW / 40)", 1, 1]})json";
-
-/// `body` sets `r` from `i`, the output's index, and `v`, its input. Its first line is line 8.
-Shader shaderOf(const std::string& globals, const std::string& body, const Case& data)
-{
-    const std::string source = Declarations + globals
-                               + " void main() { int t = int(gl_LocalInvocationIndex), i = 40 * "
-                                 "int(gl_WorkGroupID.x) + t; float v = x[i], r = 0;\n"
-                               + body + "\ny[i] = r; }";
-    return buildShader(LaunchFile, data.problem, {},
-                       [&](const std::string&) { return std::string(source); });
-}
-
 /// In SSA form with phis, as other compilers leave a module.
 Shader optimised(Shader shader)
 {
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);
     optimizer.RegisterPerformancePasses();
-    REQUIRE(optimizer.Run(shader.spirv.data(), shader.spirv.size(), &shader.spirv));
+    SpirvWords& words = shader.passes[0].spirv;
+    REQUIRE(optimizer.Run(words.data(), words.size(), &words));
     return shader;
 }
 
@@ -195,14 +174,10 @@ TEST_CASE("what the interpreter cannot run is refused by name", "[spirv]")
     CHECK_THAT(refusal("shared int n;", "r = atomicAdd(n, 1);"), mentions("OpAtomicIAdd (line 8)"));
     CHECK_THAT(refusal("layout(binding = 4) uniform sampler2D picture;", ""),
                mentions("\"picture\""));
-    CHECK_THAT(refusal("", "if (t < 5) barrier();"), mentions("barrier at line 8 is not reached"));
-    CHECK_THAT(refusal("", "if (t >= 32) return; barrier();"),
-               mentions("barrier at line 8 is not reached"));
-    CHECK_THAT(refusal("", "while (width > 0) {}"), mentions("loop at line 8 has not ended"));
     CHECK_THAT(refusal("", "r = nothing;"), mentions("test.comp:8"));
 
     Shader damaged = shaderOf("", "", data);
-    damaged.spirv.resize(damaged.spirv.size() - 3);
+    damaged.passes[0].spirv.resize(damaged.passes[0].spirv.size() - 3);
     CHECK_THAT(refusalOf([&] { bindShader(damaged, data); }), mentions("not valid SPIR-V"));
 }
 

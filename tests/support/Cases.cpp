@@ -28,103 +28,22 @@ std::vector<double> valuesOf(const Tensor& tensor)
     return values;
 }
 
-Draw::Draw(Index seed)
-    : m_seed(seed)
-    , m_engine(std::uint64_t(seed))
+Case caseWith(const std::string& descriptor, const Values& input, const Values& weights,
+              const Flags& flags)
 {
-}
-
-Index Draw::between(Index low, Index high)
-{
-    return low + Index(m_engine() % std::uint64_t(high - low + 1));
-}
-
-void Draw::finish(Problem& problem)
-{
-    problem.mode = Mode(between(0, 1));
-    problem.activation = Activation(between(0, 2));
-    problem.hasBias = between(0, 1) == 1;
-    for (Axis& axis : problem.usedAxes()) {
-        axis.padBefore = between(0, between(0, 3) == 0 ? 6 : 2);
-        axis.padAfter = between(-1, 3);
-        const bool fits = problem.op == Op::ConvTranspose
-                              ? problem.outputSize(axis) > 0
-                              : axis.extent() <= axis.input + axis.padBefore + axis.padAfter;
-        if (!fits)
-            problem.setOutputSize(axis, between(1, 2));
-    }
-}
-
-void Draw::drawTypes(Problem& problem)
-{
-    const auto type = DType(between(0, 9));
-    problem.types = {type, type, type, type, type == DType::F64 ? type : DType::F32};
-    if (isFloat(type))
-        return;
-    const DType operand = type == DType::I32 ? DType::I8 : type;
-    problem.types = {operand, operand, DType::I32, DType::I32,
-                     between(0, 3) == 0 ? DType::I16 : DType::I32};
-    const auto zeroPoint = [&] {
-        return between(Index(traits(operand).lowest), Index(traits(operand).highest));
+    Case data = caseOf(descriptor, flags);
+    // A list that is too short repeats.
+    const auto filled = [](const Tensor& like, const Values& values) {
+        return Tensor::generated(like.type(), like.shape(),
+                                 [&](Index first, std::span<double> piece) {
+                                     for (size_t i = 0; i < piece.size(); ++i)
+                                         piece[i] = values[(size_t(first) + i) % values.size()];
+                                 });
     };
-    const bool perFilter = between(0, 1) == 1;
-    problem.inputZeroPoint = zeroPoint();
-    problem.weightsZeroPoints.resize(perFilter ? size_t(problem.filters) : 1);
-    std::ranges::generate(problem.weightsZeroPoints, zeroPoint);
-    if (problem.activation != Activation::Relu6 && between(0, 1) == 0)
-        return;
-    problem.types.output = between(0, 1) == 0 ? DType::U8 : DType::I8;
-    Requantization scales{0.02, std::vector<double>(problem.weightsZeroPoints.size()), 0.07,
-                          between(0, 100), Rounding(between(0, 1))};
-    std::ranges::generate(scales.weightsScales, [&] { return double(between(1, 100)) * 1e-4; });
-    problem.requantization = scales;
-}
-
-Case Draw::anyCase()
-{
-    Problem problem{.op = Op(between(0, 2)),
-                    .rank = size_t(between(1, 3)),
-                    .batch = between(1, 2),
-                    .groups = between(1, 3)};
-    problem.channels = problem.groups * between(1, 4);
-    problem.filters = problem.groups * between(1, 6);
-    for (Axis& axis : problem.usedAxes())
-        axis = {between(1, problem.rank == 3 ? 4 : 7), between(1, 3), between(1, 3), between(1, 2)};
-    problem.axes[2].input = between(1, problem.rank == 1 ? 220 : 20);
-    finish(problem);
-    drawTypes(problem);
-    return generatedCase(problem, m_seed);
-}
-
-Case Draw::ldsCase()
-{
-    Problem problem{.rank = size_t(between(0, 4) == 0 ? 1 : 2),
-                    .batch = between(1, 2),
-                    .channels = between(1, 34),
-                    .filters = between(1, 40)};
-    for (Axis& axis : problem.usedAxes())
-        axis = {between(1, 6), between(1, 3), between(1, 2)};
-    problem.axes[2].input = between(1, 40);
-    finish(problem);
-    return generatedCase(problem, m_seed);
-}
-
-Case Draw::depthwiseCase()
-{
-    const Index channels = between(1, 40);
-    Problem problem{
-        .batch = between(1, 2), .channels = channels, .filters = channels, .groups = channels};
-    const Index kernel = 3 + 2 * between(0, 1);
-    const Index stride = between(1, 2);
-    for (Axis& axis : problem.usedAxes())
-        axis = {between(1, 22), kernel, stride};
-    finish(problem);
-    return generatedCase(problem, m_seed);
-}
-
-Case Draw::caseFor(std::string_view path)
-{
-    return path == "direct" ? anyCase() : path == "depthwise" ? depthwiseCase() : ldsCase();
+    data.input = filled(data.input, input);
+    data.weights = filled(data.weights, weights);
+    data.generated.clear();
+    return data;
 }
 
 namespace {

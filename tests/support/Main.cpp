@@ -1,9 +1,12 @@
 #define CATCH_CONFIG_RUNNER
 #include "support/Catch.h"
 #include "support/Gpu.h"
+
+#ifdef CONVSCOPE_WINDOW
 #include "views/drawing/Theme.h"
 
 #include <QApplication>
+#endif
 
 #include <iostream>
 
@@ -22,12 +25,15 @@ convscope::Devices& convscope::validatedDevices()
 
 int main(int argc, char** argv)
 {
+
+#ifdef CONVSCOPE_WINDOW
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     int programOnly = 1;
     QApplication application(programOnly, argv);
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     convscope::theme::apply(application);
+#endif
 
     devices.emplace([](std::string_view message) {
         std::cerr << "Vulkan validation: " << message << '\n';

@@ -8,12 +8,16 @@
 #include <QAbstractItemModelTester>
 #include <QDialogButtonBox>
 #include <QInputDialog>
+#include <QListWidget>
+#include <QMenu>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTableView>
+#include <QTableWidget>
 #include <QTextBlock>
+#include <QToolButton>
 
 namespace convscope {
 
@@ -116,9 +120,15 @@ TEST_CASE_METHOD(Driver, "keys, buttons and the timeline move through the run", 
 
 TEST_CASE_METHOD(Driver, "all five views are live for every path", "[views]")
 {
-    typeProblem("mb1ic1ih10oc1kh3ph1");
     for (const Path& path : builtInPaths()) {
         CAPTURE(path.name);
+        if (path.isFaulty() && path.name != "gallery/row-tile")
+            continue;
+        window.start({"mb1ic4ih10oc4kh3ph1",
+                      {{"op", path.name == "local" ? "local" : "conv"},
+                       {"group", path.name == "depthwise" ? "4" : "1"}}},
+                     {"direct"});
+        settle();
         choose("path", QString::fromUtf8(path.name.data()));
         REQUIRE(frame().run->path == path.name);
         const auto pictures = [this] {
@@ -131,7 +141,8 @@ TEST_CASE_METHOD(Driver, "all five views are live for every path", "[views]")
                 images.push_back(view->grab().toImage());
             return images;
         };
-        press(Qt::Key_Home);
+        clickCell("error", {0, 0});
+        click(find<TimelineStrips>(), {0, find<TimelineStrips>().stepsRect().center().y()});
         const std::vector<QImage> before = pictures();
         clickCell("error", {9, 8});
         CHECK(frame().step.kind == StepKind::Store);
@@ -171,6 +182,71 @@ TEST_CASE_METHOD(Driver, "thumbnails, LDS cells, the mask and the lane share one
     click("firstWrong");
     CHECK(frame().selection.element == 56);
     CHECK(frame().step.kind == StepKind::Load);
+}
+
+TEST_CASE_METHOD(Driver, "a finding takes the window to its step", "[views]")
+{
+    auto& list = find<QListWidget>("findings");
+    CHECK_FALSE(list.isVisible());
+    choose("path", "gallery/missing-barrier");
+    CHECK_THAT(text("verdict"), mentions("race"));
+    CHECK_THAT(text("coverage"), mentions("workgroups were checked"));
+
+    const Finding second = frame().run->inspection.findings.at(1);
+    click(*list.viewport(), list.visualItemRect(list.item(1)).center());
+    CHECK(position() == second.position);
+    CHECK(frame().selection.lane == second.lanes[0]);
+    CHECK_THAT(text("cellDetail"), mentions(fmt::format("lds[{}]", second.address.value())));
+    click("showTerms");
+    CHECK_FALSE(list.isVisible());
+
+    choose("path", "gallery/early-return");
+    CHECK_THAT(text("verdict"), mentions("Not run"));
+    click("firstWrong");
+    CHECK_THAT(text("narration"), mentions("never comes"));
+}
+
+TEST_CASE_METHOD(Driver, "every example opens, and only the gallery's are bad", "[views]")
+{
+    Index opened = 0;
+    for (QAction* action : find<QToolButton>("examples").menu()->actions()) {
+        if (action->isSeparator())
+            continue;
+        action->trigger();
+        settle();
+        const Path& path = builtInPaths()[size_t(opened++)];
+        CHECK(frame().run->path == path.name);
+        CHECK(frame().run->isGood() != path.isFaulty());
+    }
+    CHECK(opened == std::ssize(builtInPaths()));
+}
+
+TEST_CASE_METHOD(Driver, "the settings change the variant and the bank model", "[views]")
+{
+    click("settings");
+    find<QComboBox>("bankCount").setCurrentText("64");
+    type(find<QLineEdit>("WRITE_OUT"), "swizzled");
+    CHECK(frame().run->program->info().variant.at("WRITE_OUT") == "swizzled");
+    CHECK(frame().run->inspection.findings.empty());
+    CHECK(find<Heatmap>("banks").grid().columns == 64);
+
+    choose("path", "convgemm");
+    CHECK(frame().run->defines.empty());
+    CHECK(frame().run->checks.banks.banks == 64);
+}
+
+TEST_CASE_METHOD(Driver, "the table sets the paths side by side, and opens one", "[views]")
+{
+    typeProblem("mb1ic3ih8oc4kh3");
+    click("compare");
+    auto& table = find<QTableWidget>("comparison");
+    REQUIRE(table.rowCount() == 10);
+    CHECK(table.item(1, 1)->text() == "match");
+    CHECK_THAT(text("comparisonStatus"), mentions("local cannot run this"));
+    click(*table.viewport(), table.visualItemRect(table.item(1, 0)).center());
+    QTest::keyClick(&table, Qt::Key_Return);
+    settle();
+    CHECK(frame().run->path == "im2col");
 }
 
 TEST_CASE_METHOD(Driver, "bad input shows its message as text, and keeps what was open", "[views]")

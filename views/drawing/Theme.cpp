@@ -32,12 +32,13 @@ QPushButton:disabled, QToolButton:disabled, QComboBox:disabled { color: #566070;
 QPushButton#saveTrace:enabled { background: #2f6fde; }
 QPushButton[role="tab"] { background: none; color: #949cab; padding: 2px 6px; font-size: 12px; }
 QPushButton[role="tab"]:checked { background: #2e3440; color: #e4e7ec; }
+QPushButton[role="link"] { background: none; color: #8fb8ff; padding: 2px 0; font-size: 12px; }
 QToolButton::menu-indicator { image: none; }
 QComboBox::drop-down { border: none; width: 0; }
 QLineEdit { background: #0f1115; border: 1px solid transparent; border-radius: 5px; padding: 5px 9px; }
-QPlainTextEdit, QTableView, QAbstractScrollArea#channels { background: #20242c; border: none; }
+QPlainTextEdit, QTableView, QListWidget, QAbstractScrollArea#channels { background: #20242c; border: none; }
 QPlainTextEdit#variables { background: #14161b; border-radius: 5px; }
-QTableView { selection-background-color: #3a4354; }
+QTableView, QListWidget { selection-background-color: #3a4354; }
 QHeaderView::section { background: #20242c; color: #949cab; border: none; padding: 1px 3px; }
 QSplitter::handle { background: none; }
 QProgressBar { background: none; border: none; }

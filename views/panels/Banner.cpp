@@ -44,20 +44,26 @@ void Banner::refresh()
         return;
     const Run& run = *m_run;
     std::string detail = verdictDetail(run);
-    for (const Finding& finding : run.findings)
-        detail += ' ' + finding.text;
+    const bool found = run.inspection.hasErrors();
+    if (found) {
+        const Finding& first = run.inspection.findings.front();
+        detail = first.text + (run.judgement.mismatches > 0 ? ' ' + detail : "");
+    }
     for (const auto* notes : {&run.notes, &run.data.notes}) {
         for (const std::string& note : *notes)
             detail += ' ' + note;
     }
-    m_headline->setText((run.isGood() ? "✓ " : "✕ ") + qt(verdictHeadline(run)));
+    std::string headline = verdictHeadline(run);
+    if (found)
+        headline += (run.judgement.mismatches == 0 ? ", but it has an error: " : ". Error: ")
+                    + std::string(nameIn(FindingNames, run.inspection.findings.front().kind));
+    m_headline->setText((run.isGood() ? "✓ " : "✕ ") + qt(headline));
     m_ran->setText(qt(runSummary(run)));
     m_detail->setText(qt(detail));
-    m_firstWrong->setText(run.program ? tr("Go to first wrong step")
-                                      : tr("Go to first wrong output"));
-
-    m_firstWrong->setVisible(run.judgement.mismatches > 0);
-
+    m_firstWrong->setText(found         ? tr("Go to the finding")
+                          : run.program ? tr("Go to first wrong step")
+                                        : tr("Go to first wrong output"));
+    m_firstWrong->setVisible(!run.isGood());
     setProperty("state", run.isGood() ? "good" : "bad");
     for (QWidget* widget : std::initializer_list<QWidget*>{this, m_headline})
         style()->polish(widget);

@@ -43,10 +43,12 @@ void ChannelGrid::showFrame(FramePointer frame, Content content)
     m_selected = selected;
 
     const Position& position = m_frame->selection.position;
+    const bool writing =
+        m_frame->unit && position.stage == m_frame->run->program->info().lastStage();
     const auto isDone = [&](const OutputWrite& write) { return write.step <= position.step; };
-    const std::pair progress(
-        position.unit,
-        m_frame->unit ? std::ranges::count_if(m_frame->unit->outline.writes, isDone) : 0);
+    const std::pair progress(writing ? position.unit : -2,
+                             writing ? std::ranges::count_if(m_frame->unit->outline.writes, isDone)
+                                     : 0);
     if (std::exchange(m_progress, progress) == progress && samePictures && sameElement)
         return;
     if (!samePictures)
@@ -159,7 +161,7 @@ void ChannelGrid::paintTile(QPainter& painter, Index channel)
     }
 
     const Run& run = *m_frame->run;
-    const Index wrong = run.judgement.mismatchesByFilter[size_t(channel)];
+    const Index wrong = run.heldBack ? 0 : run.judgement.mismatchesByFilter[size_t(channel)];
     const QString count = wrong > 0 ? "✕" + qt(countText(wrong)) : "";
     const QString name = run.data.filterNames.empty() ? tr("k %1").arg(channel)
                                                       : qt(run.data.filterNames[size_t(channel)]);

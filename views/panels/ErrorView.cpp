@@ -8,12 +8,20 @@
 
 namespace convscope {
 
+namespace {
+
+/// The mode after those of Metric.
+constexpr int VariationMode = 4;
+
+} // namespace
+
 ErrorView::ErrorView()
     : View(tr("Error"))
     , m_heatmap(new Heatmap("error"))
     , m_legend(new Legend)
 {
-    addModes({tr("÷ bound"), tr("Abs"), tr("Rel"), tr("ULP")}); // in the order of Metric
+    addModes({tr("÷ bound"), tr("Abs"), tr("Rel"), tr("ULP"), tr("Varies")});
+    setModeVisible(VariationMode, false);
     body().addWidget(m_heatmap, 1);
     body().addWidget(m_legend);
     connect(m_heatmap, &Heatmap::clicked, this,
@@ -24,12 +32,25 @@ void ErrorView::refresh()
 {
     const Index selected = frame().selection.element;
     const Plane plane = Plane::around(selected, frame().problem().outputShape());
-    if (frame().run != m_run || plane != m_plane || Metric(mode()) != m_metric) {
+    setModeVisible(VariationMode, frame().run->variation.has_value());
+    if (frame().run != m_run || plane != m_plane || mode() != m_shownMode) {
         m_run = frame().run;
         m_plane = plane;
-        m_metric = Metric(mode());
-        showPlane();
+        m_shownMode = mode();
+        if (m_run->heldBack) {
+            m_heatmap->setMessage(
+                tr("The kernel was held back, so there is no output to compare."));
+            m_legend->setEntries({}, {});
+            setSubtitle({});
+        } else if (mode() == VariationMode) {
+            showVariation();
+        } else {
+            showPlane();
+        }
     }
+    if (m_run->heldBack)
+        return;
+
     Outline unit{.color = theme::Muted, .width = 1};
     for (const OutputWrite& write :
          frame().unit ? frame().unit->outline.writes : std::span<const OutputWrite>()) {
@@ -39,12 +60,30 @@ void ErrorView::refresh()
     m_heatmap->setOutlines({unit, {{plane.cell(selected)}, theme::Selected, 2}});
 }
 
+void ErrorView::showVariation()
+{
+    constexpr HeatCell Steady{theme::Control};
+    constexpr HeatCell Varying{theme::Orange};
+    const auto runs = [counts = *m_run->variation, plane = m_plane](GridPoint cell) {
+        return counts.at(plane.element(cell));
+    };
+    m_heatmap->setGrid(
+        {m_plane.rows, m_plane.columns,
+         [=](GridPoint cell) { return runs(cell) > 0 ? Varying : Steady; }, runs},
+        {.number = runs, .toolTip = [runs](GridPoint cell) {
+             return tr("%1 of the later runs differ from the first here").arg(runs(cell));
+         }});
+    m_legend->setEntries({}, {Legend::keyOf(tr("the same in every run"), Steady),
+                              Legend::keyOf(tr("varies"), Varying)});
+    setSubtitle(tr("k %1").arg(m_plane.channel));
+}
+
 void ErrorView::showPlane()
 {
     const Judgement& judgement = m_run->judgement; // held by m_run for as long as the grid is
     const Plane plane = m_plane;
     Annotations annotations{
-        .number = [&, plane, metric = m_metric](
+        .number = [&, plane, metric = Metric(mode())](
                       GridPoint cell) { return judgement.error(plane.element(cell), metric); },
         .toolTip = [run = m_run,
                     plane](GridPoint cell) { return outputToolTip(*run, plane.element(cell)); },
@@ -58,7 +97,7 @@ void ErrorView::showPlane()
             ++annotations.columnCounts[size_t(plane.cell(output).column)];
         }
     }
-    const ErrorScale scale(judgement, plane, m_metric);
+    const ErrorScale scale(judgement, plane, Metric(mode()));
     m_heatmap->setGrid(
         {plane.rows, plane.columns,
          [&, plane, scale](GridPoint cell) { return scale.cell(judgement, plane.element(cell)); },

@@ -34,8 +34,8 @@ private:
         Heatmap* heatmap;
     };
 
-    /// Each heatmap's place, on shelves from the top.
-    std::vector<QRect> shelved(const QSize& cell) const;
+    /// Each heatmap's place.
+    std::vector<QRect> placed(const QSize& cell) const;
 
     std::vector<Item> m_items;
     size_t m_count = 0;

@@ -54,8 +54,11 @@ void MaskView::refresh()
 {
     const std::shared_ptr<const PaddingMask> mask = frame().mask;
     if (!mask || mask->outputs.empty()) {
-        m_heatmap->setMessage(mask ? tr("This unit makes no output of the selected channel.")
-                                   : noStepsMessage());
+        m_heatmap->setMessage(
+            mask ? (frame().selection.position.stage < frame().run->program->info().lastStage()
+                        ? tr("This pass multiplies nothing.")
+                        : tr("This unit makes no output of the selected channel."))
+                 : noStepsMessage());
         m_legend->setEntries({}, {});
         return setSubtitle({});
     }

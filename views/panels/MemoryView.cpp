@@ -94,8 +94,10 @@ void MemoryView::refresh()
 {
     chooseFolds();
     m_board->setCount(m_folds.size());
-    m_board->setMessage(frame().unit ? tr("This path keeps nothing in LDS or scratch memory.")
-                                     : noStepsMessage());
+    m_board->setMessage(frame().unit
+                            ? tr("This %1 keeps nothing in LDS or scratch memory.")
+                                  .arg(frame().stage().name.empty() ? tr("path") : tr("pass"))
+                            : noStepsMessage());
     for (size_t i = 0; i < m_folds.size(); ++i)
         showFold(i);
     m_board->arrange();
@@ -152,10 +154,11 @@ void MemoryView::showFold(size_t index)
         scale.include(numberAt({0, i}).value_or(0));
 
     const Buffer& buffer = frame().unit->outline.buffers[size_t(shown.buffer)];
-    const auto color = [=, &buffer, colorMode = mode()](GridPoint point) {
+    const auto color = [=, &buffer, colorMode = mode(),
+                        model = frame().run->checks.banks](GridPoint point) {
         const auto [value, origin] = cellAt(point);
         if (colorMode == ByBank && buffer.role == Role::Shared)
-            return seriesCell(bankOf(buffer, shown.address(point)));
+            return seriesCell(model.bankOf(buffer, shown.address(point)));
         if (origin.kind == Origin::Unwritten)
             return UnwrittenCell;
         if (colorMode == ByWriter)
@@ -165,7 +168,10 @@ void MemoryView::showFold(size_t index)
         return colorMode != ByOrigin && plain ? scale.cell(value) : originCell(origin);
     };
     Heatmap& heatmap = m_board->heatmap(index);
-    heatmap.setGrid({fold.rows, fold.columns, color},
+    const auto rank = [cellAt](GridPoint point) {
+        return cellAt(point).origin.kind == Origin::Unwritten ? -1 : std::abs(cellAt(point).value);
+    };
+    heatmap.setGrid({fold.rows, fold.columns, color, rank},
                     {.number = numberAt, .stretched = true, .ruled = true});
     m_board->setCaption(index, qt(fold.name));
 
@@ -228,10 +234,12 @@ void MemoryView::showLegend()
 
 void MemoryView::showBanks()
 {
-    const std::array<int, BankCount> loads = frame().banks.value_or(std::array<int, BankCount>());
+    const BankModel& model = frame().run->checks.banks;
+    std::vector<int> loads = frame().banks;
+    loads.resize(size_t(model.banks));
     const int degree = std::ranges::max(loads);
     const auto load = [loads](GridPoint cell) { return loads[size_t(cell.column)]; };
-    m_banks->setGrid({1, BankCount,
+    m_banks->setGrid({1, model.banks,
                       [load](GridPoint cell) {
                           return HeatCell{load(cell) == 0   ? theme::Control
                                           : load(cell) == 1 ? theme::Right
@@ -246,14 +254,17 @@ void MemoryView::showBanks()
     const QString state = degree == 0   ? tr("it does not use LDS")
                           : degree == 1 ? tr("no conflict")
                                         : tr("a %1-way conflict").arg(degree);
-    m_banksLabel->setText(
-        tr("banks hit by this step (a model with %1 banks): %2").arg(BankCount).arg(state));
+    m_banksLabel->setText(tr("banks hit by this step (a model with %1 banks, waves of %2): %3")
+                              .arg(model.banks)
+                              .arg(model.waveSize)
+                              .arg(state));
 }
 
 void MemoryView::describe(std::optional<Place> place)
 {
     const Step& step = frame().step;
-    if (!place && step.buffer >= 0 && !frame().memories[size_t(step.buffer)].empty()) {
+    if (!place && step.isAccess() && !step.accesses.empty()
+        && !frame().memories[size_t(step.buffer)].empty()) {
         const auto own = std::ranges::find(step.accesses, frame().selection.lane, &Access::lane);
         place = {step.buffer, (own == step.accesses.end() ? step.accesses.front() : *own).address};
     }

@@ -77,21 +77,21 @@ void SourceView::refresh()
     const ProgramInfo* const info = frame().unit ? &frame().run->program->info() : nullptr;
     m_lane->setVisible(info != nullptr);
     m_variables->setVisible(info != nullptr);
-    setSubtitle(info ? qt(info->sourceName) : QString());
+    setSubtitle(info ? qt(frame().source().name) : QString());
     if (!info) {
         m_source.clear();
         m_text->setExtraSelections({});
         m_text->setPlaceholderText(noStepsMessage());
         return m_text->clear();
     }
-    if (info->source != m_source)
-        showSource(info->source);
-    if (frame().step.line != m_line)
-        showLine(frame().step.line);
+    if (frame().source().text != m_source)
+        showSource(frame().source().text);
+    if (frame().step.line.number != m_line)
+        showLine(frame().step.line.number);
 
     const QSignalBlocker blocker(m_lane);
     m_lane->setPrefix(qt(info->laneNoun) + ' ');
-    m_lane->setMaximum(info->lanes - 1);
+    m_lane->setMaximum(frame().stage().lanes - 1);
     m_lane->setValue(frame().selection.lane);
 
     // A long vector goes last, so that it does not push the indices out of sight.

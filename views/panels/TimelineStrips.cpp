@@ -46,9 +46,12 @@ QRectF TimelineStrips::stepsRect() const
     return {0, 19, double(width()), 26};
 }
 
-Index TimelineStrips::unitCount() const
+QRectF TimelineStrips::stageRect(Index stage) const
 {
-    return m_frame->run->program->info().stages[size_t(m_frame->selection.position.stage)];
+    constexpr double Gap = 12;
+    const auto count = double(m_frame->run->program->info().stages.size());
+    const double each = (unitsRect().width() + Gap) / count;
+    return {each * double(stage), unitsRect().y(), each - Gap, unitsRect().height()};
 }
 
 void TimelineStrips::paintEvent(QPaintEvent* /*event*/)
@@ -57,25 +60,32 @@ void TimelineStrips::paintEvent(QPaintEvent* /*event*/)
         return;
     QPainter painter(this);
     painter.setFont(theme::smallFont());
-    paintUnits(painter);
+    for (Index stage = 0; stage <= m_frame->run->program->info().lastStage(); ++stage)
+        paintUnits(painter, stage);
     if (m_frame->stepCount() > 0)
         paintSteps(painter);
 }
 
-void TimelineStrips::paintUnits(QPainter& painter) const
+void TimelineStrips::paintUnits(QPainter& painter, Index stage) const
 {
-    const Index count = unitCount();
-    const Index shown = std::min<Index>(count, width());
+    const ProgramInfo& info = m_frame->run->program->info();
+    const QRectF strip = stageRect(stage);
+    const Index count = info.stages[size_t(stage)].units();
+    const Index shown = std::min(count, Index(strip.width()));
     const std::vector<Index>& wrong = *m_frame->wrongUnits;
     for (Index i = 0; i < shown; ++i) {
         const auto next = std::ranges::lower_bound(wrong, i * count / shown);
-        const bool isWrong = next != wrong.end() && *next < (i + 1) * count / shown;
-        painter.fillRect(segment(unitsRect(), i, i + 1, shown), isWrong ? 0xffa8443e : 0xff39404e);
+        const bool isWrong =
+            stage == info.lastStage() && next != wrong.end() && *next < (i + 1) * count / shown;
+        painter.fillRect(segment(strip, i, i + 1, shown), isWrong ? 0xffa8443e : 0xff39404e);
     }
-    const Index unit = m_frame->selection.position.unit;
-    QRectF current = segment(unitsRect(), unit, unit + 1, count);
-    current.setWidth(std::max(current.width(), 3.0));
-    painter.fillRect(current, theme::Selected);
+    if (const Position& position = m_frame->selection.position; position.stage == stage) {
+        QRectF current = segment(strip, position.unit, position.unit + 1, count);
+        current.setWidth(std::max(current.width(), 3.0));
+        painter.fillRect(current, theme::Selected);
+    }
+    painter.setPen(theme::Text);
+    painter.drawText(strip, Qt::AlignCenter, qt(info.stages[size_t(stage)].name));
 }
 
 void TimelineStrips::paintSteps(QPainter& painter) const
@@ -120,10 +130,16 @@ void TimelineStrips::mouseMoveEvent(QMouseEvent* event)
         return;
     const double share = std::clamp(event->position().x() / (width() - 1), 0.0, 1.0);
     Position position = m_frame->selection.position;
-    if (m_draggingUnits)
-        position.unit = Index(share * double(unitCount()));
-    else
+    if (m_draggingUnits) {
+        const std::vector<Stage>& stages = m_frame->run->program->info().stages;
+        position.stage = std::min(Index(share * double(stages.size())), std::ssize(stages) - 1);
+        const QRectF strip = stageRect(position.stage);
+        const double within =
+            std::clamp((event->position().x() - strip.x()) / (strip.width() - 1), 0.0, 1.0);
+        position.unit = Index(within * double(stages[size_t(position.stage)].units()));
+    } else {
         position.step = Index(share * double(m_frame->stepCount()));
+    }
     Q_EMIT positionChosen(position);
 }
 

@@ -4,8 +4,8 @@
 
 namespace convscope {
 
-/// Two strips to click or drag on: all the units, red where they write a wrong output; and the
-/// phases of the present unit, with its barriers and the present step.
+/// Two strips to click or drag on: all the units, stage by stage, red where they write a wrong
+/// output; and the phases of the present unit, with its barriers and the present step.
 class TimelineStrips final : public QWidget {
     Q_OBJECT
 
@@ -25,8 +25,8 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
-    Index unitCount() const;
-    void paintUnits(QPainter& painter) const;
+    QRectF stageRect(Index stage) const;
+    void paintUnits(QPainter& painter, Index stage) const;
     void paintSteps(QPainter& painter) const;
 
     FramePointer m_frame;

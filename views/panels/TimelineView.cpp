@@ -7,6 +7,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QTextDocument>
 #include <QToolButton>
 
 namespace convscope {
@@ -25,8 +26,9 @@ constexpr auto Speeds = std::to_array<Speed>({
     {"by barrier", 200, [](Session& session) { session.toBarrier(1); }},
     {"by unit", 40,
      [](Session& session) {
+         session.toUnit(1);
          const Position at = session.selection().position;
-         session.goTo({at.stage, at.unit + 1, INT64_MAX});
+         session.goTo({at.stage, at.unit, INT64_MAX});
      }},
 });
 
@@ -70,6 +72,8 @@ TimelineView::TimelineView()
     m_narration->setObjectName("narration");
     m_narration->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_narration->setIndent(10);
+    m_narration->setWordWrap(true);
+    m_narration->setFixedHeight(34);
     m_controls->addWidget(m_speed);
     m_controls->addWidget(m_narration, 1);
     m_controls->addWidget(m_position);
@@ -149,14 +153,18 @@ void TimelineView::refresh()
     setEnabled(frame().unit != nullptr);
     m_strips->showFrame(framePointer());
     m_narration->setText(qt(frame().narration));
+    m_narration->setToolTip(Qt::convertFromPlainText(m_narration->text(), Qt::WhiteSpaceNormal));
     if (!frame().unit)
         return m_position->clear();
     const ProgramInfo& info = frame().run->program->info();
     QString noun = qt(info.unitNoun);
-    m_position->setText(tr("%1 %2 of %3, step %4 of %5")
-                            .arg(noun, qt(countText(position.unit)),
-                                 qt(countText(info.stages[size_t(position.stage)])),
-                                 qt(countText(position.step)), qt(countText(frame().stepCount()))));
+    m_position->setText(
+        tr("%1 %2 of %3, step %4 of %5")
+            .arg(qt(frame().stage().name.empty() ? "" : frame().stage().name + ": ") + noun,
+                 qt(countText(position.unit)), qt(countText(frame().stage().units())),
+                 qt(countText(position.step)),
+                 qt(countText(frame().stepCount()))
+                     + (frame().unit->outline.truncated ? tr(" or more") : "")));
     noun[0] = noun[0].toUpper();
     m_nextUnit->setText(noun + " ▶");
     m_nextBarrier->setText(frame().unit->outline.barriers.empty() ? tr("Phase ▶")

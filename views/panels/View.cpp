@@ -57,8 +57,27 @@ void View::addModes(const QStringList& names)
             if (m_frame)
                 refresh();
         });
-        m_header->addWidget(button);
+        m_header->addWidget(m_modes.emplace_back(button));
     }
+}
+
+void View::setModeVisible(int mode, bool visible)
+{
+    m_modes[size_t(mode)]->setVisible(visible);
+    if (!visible && m_mode == mode) {
+        m_mode = 0;
+        m_modes[0]->setChecked(true);
+    }
+}
+
+QPushButton* View::addHeaderButton(const QString& name)
+{
+    auto* const button = new QPushButton;
+    button->setObjectName(name);
+    button->setProperty("role", "link");
+    m_header->addSpacing(8);
+    m_header->addWidget(button);
+    return button;
 }
 
 void View::requestOutput(Index element)
@@ -70,7 +89,8 @@ void View::requestEvent(const Event& event)
 {
     // An event is a step of the unit on show, which a move still under way may be leaving.
     Q_EMIT moveRequested([event, shown = frame().selection](Session& session) {
-        if (session.selection().position.unit == shown.position.unit)
+        const Position& now = session.selection().position;
+        if (now.stage == shown.position.stage && now.unit == shown.position.unit)
             session.selectEvent(event);
     });
 }

@@ -6,6 +6,7 @@
 
 class QHBoxLayout;
 class QLabel;
+class QPushButton;
 class QVBoxLayout;
 
 namespace convscope {
@@ -20,6 +21,8 @@ class View : public QFrame {
 
 public:
     void setFrame(FramePointer frame);
+    /// At the right-hand end of the header.
+    QPushButton* addHeaderButton(const QString& name);
 
 Q_SIGNALS:
     void moveRequested(const convscope::Move& move);
@@ -40,6 +43,8 @@ protected:
     /// A row of exclusive buttons. Choosing one changes `mode` and refreshes.
     void addModes(const QStringList& names);
     int mode() const { return m_mode; }
+    /// Hiding the chosen mode chooses the first.
+    void setModeVisible(int mode, bool visible);
 
     void requestOutput(Index element);
     void requestEvent(const Event& event);
@@ -50,6 +55,7 @@ private:
     QVBoxLayout* m_body;
     QLabel* m_title;
     QLabel* m_subtitle;
+    std::vector<QPushButton*> m_modes;
     int m_mode = 0;
 };
 

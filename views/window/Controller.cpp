@@ -27,6 +27,7 @@ Run runPreferring(const Case& data, PathRequest path, Devices& devices)
     } catch (const InputError& declined) {
         if (std::exchange(path.name, {}).empty())
             throw;
+        path.defines.clear();
         Run run = runPath(data, path, devices);
         run.notes.push_back(std::string(declined.what()) + '.');
         return run;
@@ -61,6 +62,7 @@ Controller::~Controller()
     // Queued loads and frames become stale, but a queued save still happens.
     ++m_latestLoad;
     ++m_latestMove;
+    stopComparing();
     m_loads.waitForDone();
     m_moves.waitForDone();
 }
@@ -86,6 +88,7 @@ void Controller::start(QThreadPool& pool, std::function<Finish()> job)
 
 void Controller::load(std::function<Session()> makeSession)
 {
+    stopComparing();
     Q_EMIT loadingChanged(true);
     start(m_loads,
           [this, ticket = ++m_latestLoad, makeSession = std::move(makeSession)]() -> Finish {
@@ -123,7 +126,7 @@ void Controller::open(const CaseRequest& request, const PathRequest& path, const
 {
     load([=, this] {
         Session session = showsSavedTrace(request, path)
-                              ? Session(openTrace(request.source))
+                              ? Session(openTrace(request.source, path.checks))
                               : sessionOf(convscope::runPath(openCase(request), path, m_devices));
         moveTo(session, target);
         return session;
@@ -189,6 +192,26 @@ void Controller::saveTrace(const std::string& file)
     start(m_moves, [this, file, session = m_session]() -> Finish {
         convscope::saveTrace(file, session->run(), session->selection());
         return [this, file] { Q_EMIT saved(qt(file)); };
+    });
+}
+
+void Controller::comparePaths(const PathRequest& settings)
+{
+    if (!m_frame)
+        return;
+    start(m_loads, [this, settings, shown = m_frame, ticket = ++m_latestComparison]() -> Finish {
+        const auto report = [&](const Run& run) {
+            QMetaObject::invokeMethod(this, [this, ticket, row = comparisonRow(run)] {
+                if (ticket == m_latestComparison)
+                    Q_EMIT pathCompared(row);
+            });
+            return ticket == m_latestComparison;
+        };
+        return
+            [this, ticket, declined = runAllPaths(shown->run->data, settings, m_devices, report)] {
+                if (ticket == m_latestComparison)
+                    Q_EMIT comparisonFinished(declined);
+            };
     });
 }
 

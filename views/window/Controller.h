@@ -2,6 +2,7 @@
 // value. A newer load replaces an older one; moves all apply, but only the last is drawn.
 #pragma once
 
+#include "debugger/Comparison.h"
 #include "debugger/Opening.h"
 #include "views/panels/View.h"
 
@@ -31,6 +32,9 @@ public:
     void move(const Move& move);
     void saveTrace(const std::string& file);
     void listDevices();
+    /// Runs every path on the open problem, and reports each as it finishes.
+    void comparePaths(const PathRequest& settings);
+    void stopComparing() { ++m_latestComparison; }
 
     /// Null until something has opened.
     const FramePointer& frame() const { return m_frame; }
@@ -47,6 +51,8 @@ Q_SIGNALS:
     void nodeNeeded(const convscope::CaseRequest& request,
                     const std::vector<convscope::ConvNode>& nodes);
     void devicesListed(const std::vector<convscope::DeviceInfo>& devices);
+    void pathCompared(const convscope::ComparisonRow& row);
+    void comparisonFinished(const std::vector<convscope::Declined>& declined);
     void becameIdle();
 
 private:
@@ -63,6 +69,7 @@ private:
     int m_jobs = 0;
     std::atomic<int> m_latestLoad = 0;
     std::atomic<int> m_latestMove = 0;
+    std::atomic<int> m_latestComparison = 0;
     QThreadPool m_loads;
     QThreadPool m_moves;
 };

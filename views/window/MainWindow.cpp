@@ -5,6 +5,7 @@
 #include "views/panels/Banner.h"
 #include "views/panels/ChannelsView.h"
 #include "views/panels/ErrorView.h"
+#include "views/panels/FindingsView.h"
 #include "views/panels/InputView.h"
 #include "views/panels/MaskView.h"
 #include "views/panels/MemoryView.h"
@@ -18,7 +19,9 @@
 #include <QDropEvent>
 #include <QMimeData>
 #include <QProgressBar>
+#include <QPushButton>
 #include <QSplitter>
+#include <QStackedWidget>
 
 namespace convscope {
 namespace {
@@ -60,6 +63,26 @@ Panel* MainWindow::addView()
     return view;
 }
 
+QWidget* MainWindow::addTermsAndFindings()
+{
+    auto* const stack = new QStackedWidget;
+    auto* const terms = addView<TermsView>();
+    auto* const findings = addView<FindingsView>();
+    stack->addWidget(terms);
+    stack->addWidget(findings);
+    QPushButton* const toFindings = terms->addHeaderButton("showFindings");
+    QPushButton* const toTerms = findings->addHeaderButton("showTerms");
+    toTerms->setText(tr("Terms ▸"));
+    connect(toFindings, &QPushButton::clicked, stack, [=] { stack->setCurrentWidget(findings); });
+    connect(toTerms, &QPushButton::clicked, stack, [=] { stack->setCurrentWidget(terms); });
+    connect(&m_controller, &Controller::opened, stack, [=](const FramePointer& frame) {
+        const Inspection& inspection = frame->run->inspection;
+        toFindings->setText(tr("Findings: %1 ▸").arg(inspection.findings.size()));
+        stack->setCurrentIndex(inspection.hasErrors() ? 1 : 0);
+    });
+    return stack;
+}
+
 MainWindow::MainWindow(Devices& devices)
     : m_controller(devices)
     , m_toolbar(new Toolbar(m_controller))
@@ -80,7 +103,7 @@ MainWindow::MainWindow(Devices& devices)
     QSplitter* const lower = split(Qt::Horizontal, {{addView<ChannelsView>(), 420},
                                                     {addView<ErrorView>(), 375},
                                                     {addView<MaskView>(), 325},
-                                                    {addView<TermsView>(), 455}});
+                                                    {addTermsAndFindings(), 455}});
 
     auto* const top = new QVBoxLayout;
     top->setSpacing(2);
@@ -112,7 +135,7 @@ MainWindow::MainWindow(Devices& devices)
 
 void MainWindow::start(const CaseRequest& request, const PathRequest& path, const Target& target)
 {
-    m_toolbar->setDevice(path);
+    m_toolbar->setDeviceAndChecks(path);
     const bool mayNeedNode =
         extensionOf(request.source) == ".onnx" && request.node.empty() && path.name.empty();
     if (mayNeedNode && target.output.empty())

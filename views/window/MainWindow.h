@@ -26,6 +26,8 @@ protected:
 private:
     template <class Panel>
     Panel* addView();
+    /// These two share a place.
+    QWidget* addTermsAndFindings();
 
     Controller m_controller;
     Toolbar* m_toolbar;

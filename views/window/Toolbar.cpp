@@ -4,6 +4,8 @@
 #include "io/Descriptor.h"
 #include "problem/Fill.h"
 #include "views/drawing/Theme.h"
+#include "views/window/ComparisonDialog.h"
+#include "views/window/SettingsDialog.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -17,19 +19,6 @@
 
 namespace convscope {
 namespace {
-
-struct Example {
-    const char* title;
-    const char* source;
-    const char* path;
-};
-
-constexpr auto Examples = std::to_array<Example>({
-    {"A photograph through a tiled GPU shader", "example:cat", "lds"},
-    {"The same shader with a fault", "example:cat", "gallery/row-tile"},
-    {"The plain loop, with SIMD lanes", "example:cat", "direct"},
-    {"Depthwise tiles, with pointer tables at the borders", "example:cat-depthwise", "depthwise"},
-});
 
 constexpr auto Photograph = "example:cat.png";
 constexpr auto InputFilter = "Pictures and tensors (*.png *.jpg *.jpeg *.bmp *.npy)";
@@ -68,6 +57,8 @@ class Choice final : public QComboBox {
 Toolbar::Toolbar(Controller& controller)
     : m_controller(controller)
     , m_descriptor(new QLineEdit)
+    , m_settings(keyedButton("settings", tr("Settings…"), Qt::CTRL | Qt::Key_Comma))
+    , m_compare(keyedButton("compare", tr("Compare paths…"), Qt::CTRL | Qt::Key_K))
     , m_save(keyedButton("saveTrace", tr("Save trace…"), QKeySequence::Save))
 {
     auto* const row = new QHBoxLayout(this);
@@ -84,10 +75,13 @@ Toolbar::Toolbar(Controller& controller)
     m_data = addChoice(tr("Data"));
     m_path = addChoice(tr("Path"));
     m_device = addChoice(tr("Device"));
+    row->addWidget(m_settings);
     row->addStretch(1);
+    row->addWidget(m_compare);
 
     row->addWidget(m_save);
 
+    m_path->setMaxVisibleItems(40);
     m_data->addItems({tr("the case's own"), "cat.png", tr("a picture or .npy file…")});
     for (const auto& fill : FillNames)
         m_data->addItem(qt(fill.name));
@@ -95,7 +89,8 @@ Toolbar::Toolbar(Controller& controller)
         m_path->addItem(qt(path.name));
         m_path->setItemData(m_path->count() - 1, qt(path.summary), Qt::ToolTipRole);
     }
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_data, m_path, m_save})
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{m_data, m_path, m_settings, m_compare, m_save})
         widget->setEnabled(false);
 
     connect(open, &QPushButton::clicked, this, [this] {
@@ -103,19 +98,21 @@ Toolbar::Toolbar(Controller& controller)
                       "*.jpeg *.bmp *.npy);;All files (*)"));
     });
     connect(m_save, &QPushButton::clicked, this, &Toolbar::askWhereToSave);
+    connect(m_settings, &QPushButton::clicked, this, &Toolbar::askForSettings);
+    connect(m_compare, &QPushButton::clicked, this, &Toolbar::comparePaths);
     connect(m_descriptor, &QLineEdit::returnPressed, this, &Toolbar::openDescriptor);
     connect(m_data, &QComboBox::activated, this, &Toolbar::chooseData);
     connect(m_path, &QComboBox::activated, this, [this] { m_controller.runPath(chosenPath()); });
     connect(m_device, &QComboBox::activated, this, [this](int item) {
         const bool interpret = item >= std::ssize(m_devices);
-        m_askedDevice = {.device = interpret ? std::nullopt : std::optional<Index>(item),
-                         .interpret = interpret};
+        m_asked.device = interpret ? std::nullopt : std::optional<Index>(item);
+        m_asked.interpret = interpret;
         m_controller.runPath(chosenPath());
     });
     connect(&controller, &Controller::devicesListed, this, &Toolbar::showDevices);
     connect(&controller, &Controller::nodeNeeded, this, &Toolbar::askForNode);
     connect(&controller, &Controller::opened, this, [this](const FramePointer& frame) {
-        m_runDevice = m_askedDevice;
+        m_running = m_asked;
         m_descriptor->setText(qt(descriptorOf(frame->problem())));
         m_descriptor->setCursorPosition(0);
         m_descriptor->setToolTip(qt(problemSummary(frame->problem())));
@@ -124,7 +121,7 @@ Toolbar::Toolbar(Controller& controller)
     });
     // What was typed stays, to be corrected.
     connect(&controller, &Controller::failed, this, [this] {
-        setDevice(m_runDevice);
+        setDeviceAndChecks(m_running);
         if (m_controller.frame())
             showRun(*m_controller.frame()->run);
     });
@@ -148,19 +145,22 @@ void Toolbar::addExamples()
     button->setText(tr("Examples ▾"));
     button->setPopupMode(QToolButton::InstantPopup);
     button->setMenu(new QMenu(button));
-    for (const Example& example : Examples) {
-        button->menu()->addAction(example.title, this, [this, &example] {
-            PathRequest path = m_askedDevice;
-            path.name = example.path;
-            m_controller.open({.source = example.source}, path);
+    for (const Path& path : builtInPaths()) {
+        if (path.isFaulty() && !(&path - 1)->isFaulty())
+            button->menu()->addSeparator();
+        button->menu()->addAction(qt(path.name) + '\t' + qt(path.summary), this, [this, &path] {
+            PathRequest request = m_asked;
+            request.name = path.name;
+            m_controller.open({.source = std::string(path.example), .flags = path.exampleFlags},
+                              request);
         });
     }
     layout()->addWidget(button);
 }
 
-void Toolbar::setDevice(const PathRequest& path)
+void Toolbar::setDeviceAndChecks(const PathRequest& path)
 {
-    m_askedDevice = {.device = path.device, .interpret = path.interpret};
+    m_asked = {.device = path.device, .interpret = path.interpret, .checks = path.checks};
     m_device->setCurrentIndex(
         int(path.interpret ? std::ssize(m_devices) : path.device.value_or(0)));
 }
@@ -172,7 +172,7 @@ void Toolbar::showDevices(const std::vector<DeviceInfo>& devices)
     for (const DeviceInfo& device : devices)
         m_device->addItem(qt(device.name));
     m_device->addItem(tr("interpreter"));
-    setDevice(m_askedDevice);
+    setDeviceAndChecks(m_asked);
 }
 
 void Toolbar::showRun(const Run& run)
@@ -195,15 +195,41 @@ void Toolbar::showRun(const Run& run)
     if (m_path->findText(qt(run.path)) < 0)
         m_path->addItem(qt(run.path));
     m_path->setCurrentText(qt(run.path));
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_data, m_path, m_save})
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{m_data, m_path, m_settings, m_compare, m_save})
         widget->setEnabled(true);
 }
 
 PathRequest Toolbar::chosenPath() const
 {
-    PathRequest path = m_askedDevice;
+    PathRequest path = m_asked;
     path.name = m_controller.frame() ? m_path->currentText().toStdString() : "";
+    if (m_controller.frame() && m_controller.frame()->run->path == path.name)
+        path.defines = m_controller.frame()->run->defines;
     return path;
+}
+
+void Toolbar::askForSettings()
+{
+    auto* const dialog = new SettingsDialog(*m_controller.frame()->run, m_asked.checks, this);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        m_asked.checks = dialog->checks();
+        PathRequest path = chosenPath();
+        path.defines = dialog->defines();
+        m_controller.runPath(path);
+    });
+    dialog->open();
+}
+
+void Toolbar::comparePaths()
+{
+    auto* const dialog = new ComparisonDialog(m_controller, this);
+    connect(dialog, &ComparisonDialog::pathChosen, this, [this](const QString& name) {
+        m_path->setCurrentText(name);
+        m_controller.runPath(chosenPath());
+    });
+    m_controller.comparePaths(m_asked);
+    dialog->open();
 }
 
 void Toolbar::openDescriptor()
@@ -238,10 +264,9 @@ void Toolbar::openFile(const QString& file)
     if (frame && (isPictureFile(name) || extensionOf(name) == ".npy"))
         m_controller.replaceInput(name, {}, chosenPath());
     else if (extensionOf(name) == ".onnx")
-        m_controller.openLoosely({.source = name}, frame ? frame->run->data.picture : "",
-                                 m_askedDevice);
+        m_controller.openLoosely({.source = name}, frame ? frame->run->data.picture : "", m_asked);
     else
-        m_controller.open({.source = name}, m_askedDevice);
+        m_controller.open({.source = name}, m_asked);
 }
 
 void Toolbar::askForFile(const QString& filter)
@@ -270,7 +295,7 @@ void Toolbar::askForNode(const CaseRequest& request, const std::vector<ConvNode>
         CaseRequest chosen = request;
         chosen.node = nodes.at(size_t(items.indexOf(item))).name;
         const FramePointer& frame = m_controller.frame();
-        m_controller.openLoosely(chosen, frame ? frame->run->data.picture : "", m_askedDevice);
+        m_controller.openLoosely(chosen, frame ? frame->run->data.picture : "", m_asked);
     });
     dialog->open();
 }

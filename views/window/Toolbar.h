@@ -21,7 +21,7 @@ public:
     /// A case file, a model, a trace or an example; or a picture or .npy file, as the open case's
     /// input.
     void openFile(const QString& file);
-    void setDevice(const PathRequest& path);
+    void setDeviceAndChecks(const PathRequest& path);
 
 private:
     QComboBox* addChoice(const QString& name);
@@ -34,16 +34,20 @@ private:
     void askForFile(const QString& filter);
     void askForNode(const CaseRequest& request, const std::vector<ConvNode>& nodes);
     void askWhereToSave();
+    void askForSettings();
+    void comparePaths();
 
     Controller& m_controller;
     QLineEdit* m_descriptor;
     QComboBox* m_data = nullptr;
     QComboBox* m_path = nullptr;
     QComboBox* m_device = nullptr;
+    QPushButton* m_settings;
+    QPushButton* m_compare;
     QPushButton* m_save;
-    /// The device that is asked for, and the one that the open run was asked for.
-    PathRequest m_askedDevice;
-    PathRequest m_runDevice;
+    /// The device and the checks that are asked for, and those that the open run was asked for.
+    PathRequest m_asked;
+    PathRequest m_running;
     std::vector<DeviceInfo> m_devices;
 };
 

@@ -1,112 +1,104 @@
 // Depthwise convolution by tiles, after the Arm Compute Library's depth-first driver.
 //
-// Tensors are NHWC, so a vector holds one pixel of several channels, and lanes never meet. A tile
-// routine loads a whole input tile once and makes every output that it can from it. That routine
-// has no bounds checks at all. An interior tile is addressed by a base pointer and strides. A tile
-// at a border gets two tables of pointers instead: an input outside the image points at a row of
-// zeros, and an output outside the result points at a row that is thrown away. No image data is
-// copied. Biases and weights are packed once, in the order in which the tile routine reads them.
+// Tensors are NHWC, so a vector holds one pixel of several channels, and lanes never meet. The tile
+// routine in DepthwiseTile.inc has no bounds checks at all, so this driver deals with the borders.
+// An interior tile is addressed by a base pointer and strides. A tile at a border gets two tables
+// of pointers instead: an input outside the image points at a row of padding, and an output outside
+// the result points at a row that is thrown away. No image data is copied. A dilation of d is d by
+// d undilated convolutions, the phases, over every d-th row and column.
 
-// Each vector of channels gets its biases, then its weights tap by tap.
-template <class Tile, class Ops>
-void pack(Ops& ops, const DepthwiseJob& job, Index c, float* to)
+// Each vector of channels gets its biases, any multipliers and shifts, then its weights by tap.
+template <class Ops>
+void pack(Ops& ops, const DepthwiseJob& job, Index k, Pointer record)
 {
-    const auto packing = ops.scope("channels", {{"c", c}});
-    const auto oneFilterApart = Ops::pattern(evenlySpaced(Ops::Width, Tile::Taps));
-    ops.store(job.bias ? ops.load(job.bias + c) : ops.zero(), to);
-    for (Index tap = 0; tap < Tile::Taps; ++tap) {
-        const float* weights = job.weights + c * Tile::Taps + job.mirrored(tap);
-        ops.store(ops.load(weights, oneFilterApart), to + (tap + 1) * Ops::Width);
+    const auto channels = ops.scope("", {{"k", k}});
+    const auto field = [&](Index offset, DType type) {
+        return (record + offset * Ops::Width).as(type);
+    };
+    ops.store(job.bias ? ops.load(job.bias + k) : ops.zero(), field(0, job.biasType));
+    if (job.perChannel) {
+        ops.store(ops.load(job.multipliers + k), field(4, DType::I32));
+        ops.store(ops.load(job.exponents + k), field(8, DType::I32));
+    }
+    for (Index tap = 0; tap < job.taps; ++tap) {
+        const Pointer weights = job.weights + (job.mirrored(tap) * job.problem.filters + k);
+        ops.store(ops.load(weights), field(job.weightsAt + tap, job.weights.type));
     }
 }
 
-template <class Tile, class Ops, class Cells>
-void multiplyTile(Ops& ops, const Cells& cells, Index c, const float* packed, Activation activation)
+template <class Ops, class Tile, class At>
+void fillTables(Ops& ops, const Tile& tile, const TilePlace& place, const StridedCells<At>& image,
+                const Scratch<At>& scratch)
 {
-    auto x = registers<Tile::In * Tile::In>(ops, "x");
-    auto w = registers<Tile::Taps>(ops, "w");
-    auto bias = ops.named("bias");
-    auto sum = ops.named("sum");
-    {
-        const auto loading = ops.scope("load", {{"c", cells.firstChannel + c}});
-        for (Index i = 0; i < Tile::In; ++i) {
-            for (Index j = 0; j < Tile::In; ++j)
-                x[i * Tile::In + j] = ops.load(cells.input(i, j) + c);
+    // This tile meets a border, so each of its cells gets a pointer: to the image or to a spare
+    // row.
+    const auto pointing = ops.scope("point");
+    for (Index i = 0; i < tile.inRows; ++i) {
+        for (Index j = 0; j < tile.inColumns; ++j) {
+            const bool real = i >= place.rows.padBefore && i < tile.inRows - place.rows.padAfter
+                              && j >= place.columns.padBefore
+                              && j < tile.inColumns - place.columns.padAfter;
+            ops.point(scratch.inputs + i * tile.inColumns + j,
+                      real ? image.input(i, j) : scratch.padRow);
         }
-        bias = ops.load(packed);
-        for (Index tap = 0; tap < Tile::Taps; ++tap)
-            w[tap] = ops.load(packed + (tap + 1) * Ops::Width);
     }
-    const auto multiplying = ops.scope("multiply", {{"c", cells.firstChannel + c}});
-    for (Index i = 0; i < Tile::Out; ++i) {
-        for (Index j = 0; j < Tile::Out; ++j) {
-            const auto output = ops.scope("output", {{"i", i}, {"j", j}});
-            const Index corner = (i * Tile::In + j) * Tile::Stride;
-            sum = ops.copy(bias);
-#pragma GCC unroll 25
-            for (Index tap = 0; tap < Tile::Taps; ++tap) {
-                const Index cell = corner + tap / Tile::Kernel * Tile::In + tap % Tile::Kernel;
-                sum = ops.multiplyAdd(x[cell], w[tap], sum);
-            }
-            sum = ops.activate(sum, activation);
-            ops.store(sum, cells.output(i, j) + c);
+    for (Index i = 0; i < tile.outRows; ++i) {
+        for (Index j = 0; j < tile.outColumns; ++j) {
+            const bool real =
+                i < tile.outRows - place.rows.spare && j < tile.outColumns - place.columns.spare;
+            ops.point(scratch.outputs + i * tile.outColumns + j,
+                      real ? image.output(i, j) : scratch.discardRow);
         }
     }
 }
 
-// Runs tiles firstTile..endTile-1 for `count` channels, a whole number of blocks or the last ones.
-template <class Tile, class Ops>
-void depthwise(Ops& ops, const DepthwiseJob& job, Index firstChannel, Index count, Index firstTile,
-               Index endTile)
+// Runs tiles firstTile..endTile-1 for a whole number of channel blocks, or the last channels.
+template <class Ops, class Tile>
+void depthwise(Ops& ops, const Tile& tile, const DepthwiseJob& job, const Channels& channels,
+               Index firstTile, Index endTile)
 {
-    const Scratch scratch = makeScratch<Tile>(ops, count);
+    using At = typename Tile::At;
+    auto single = ops.template narrower<1>();
+    const Scratch<At> scratch = makeScratch(ops, tile, job, channels);
     {
+        // Parameters are packed in the order of their use, and the pad row gets the zero point.
         const auto packing = ops.scope("pack");
-        forVectorsThenSingles(ops, count, [&](auto& lanes, Index c) {
-            pack<Tile>(lanes, job, firstChannel + c, scratch.packed + c * (Tile::Taps + 1));
-            lanes.store(lanes.zero(), scratch.padRow + c);
+        vectorsThenSingles(ops, single, channels.count, [&](auto& lanes, Index k) {
+            pack(lanes, job, channels.first + k, scratch.packed + k * job.recordSize);
         });
+        // The fault: quantised data is padded with 0, which stands for minus the zero point.
+        const Index padding = job.fault == Fault::ZeroPadding ? 0 : job.problem.inputZeroPoint;
+        for (Index c = 0; c < channels.inputs; c += Ops::Width)
+            ops.store(ops.constant(typename Ops::Lane(padding)), scratch.padRow + c,
+                      std::min(Ops::Width, channels.inputs - c));
     }
+
     const auto multiplyAllChannels = [&](const auto& cells) {
-        forVectorsThenSingles(ops, count, [&](auto& lanes, Index c) {
-            const float* packed = scratch.packed + c * (Tile::Taps + 1);
-            multiplyTile<Tile>(lanes, cells, c, packed, job.problem.activation);
+        vectorsThenSingles(ops, single, channels.count, [&](auto& lanes, Index k) {
+            multiplyTile(lanes, tile, job, cells, channels, k, scratch.packed + k * job.recordSize);
         });
     };
-
     for (Index index = firstTile; index < endTile; ++index) {
-        const TilePlace tile = job.place<Tile>(index);
-        const auto where = ops.scope("", {{"n", tile.n}, {"oy", tile.y}, {"ox", tile.x}});
-        const StridedCells image = job.cells(tile, firstChannel);
-        const auto pads = ops.scope("", {{"padTop", tile.top},
-                                         {"padLeft", tile.left},
-                                         {"padBottom", tile.bottom},
-                                         {"padRight", tile.right},
-                                         {"spareRows", tile.spareRows},
-                                         {"spareColumns", tile.spareColumns}});
-        if (tile.isInterior()) {
+        const TilePlace place = job.tiles.place(index);
+        const auto& [n, rows, columns] = place;
+        const auto where = ops.scope("", {{"n", n},
+                                          {"oy", rows.output},
+                                          {"ox", columns.output},
+                                          {"phaseY", rows.phase},
+                                          {"phaseX", columns.phase}});
+        const auto pads = ops.scope("", {{"padTop", rows.padBefore},
+                                         {"padLeft", columns.padBefore},
+                                         {"padBottom", rows.padAfter},
+                                         {"padRight", columns.padAfter},
+                                         {"spareRows", rows.spare},
+                                         {"spareColumns", columns.spare}});
+        const StridedCells<At> image = job.cells<At>(place, channels);
+        if (rows.isInterior() && columns.isInterior()) {
             multiplyAllChannels(image);
-            continue;
+        } else {
+            fillTables(ops, tile, place, image, scratch);
+            multiplyAllChannels(
+                TableCells<At>{scratch.inputs, scratch.outputs, tile.inColumns, tile.outColumns});
         }
-        {
-            const auto pointing = ops.scope("point");
-            for (Index i = 0; i < Tile::In; ++i) {
-                for (Index j = 0; j < Tile::In; ++j) {
-                    const bool real = i >= tile.top && i < Tile::In - tile.bottom && j >= tile.left
-                                      && j < Tile::In - tile.right;
-                    const float* cell = real ? image.input(i, j) : scratch.padRow;
-                    ops.point(scratch.inputs + i * Tile::In + j, cell);
-                }
-            }
-            for (Index i = 0; i < Tile::Out; ++i) {
-                for (Index j = 0; j < Tile::Out; ++j) {
-                    const bool real =
-                        i < Tile::Out - tile.spareRows && j < Tile::Out - tile.spareColumns;
-                    float* cell = real ? image.output(i, j) : scratch.discardRow;
-                    ops.point(scratch.outputs + i * Tile::Out + j, cell);
-                }
-            }
-        }
-        multiplyAllChannels(TableCells<Tile>{scratch.inputs, scratch.outputs, firstChannel});
     }
 }

@@ -18,42 +18,36 @@ void direct(Ops& ops, const DirectJob<T>& job, const Window<T>& at)
 
     sum = ops.zero();
     for (Index c = 0; c < job.channels; ++c) {
+        // Each input channel has its own plane, and its own slice of the filter.
         const auto channel = ops.scope("channel", {{"c", c}});
         const T* plane = at.input + c * job.planeSize;
         const T* filter = at.weights + c * job.channelStep;
         for (Index ky = 0; ky < std::ssize(at.rows); ++ky) {
             for (Index kx = 0; kx < kernelWidth; ++kx) {
+                // One weight meets one input in each lane.
                 const auto tap = ops.scope("tap", {{"ky", ky}, {"kx", kx}});
                 const T* weight = filter + (ky * kernelWidth + kx) * job.tapStep;
                 w = job.local ? ops.load(weight, at.banks) : ops.broadcast(weight);
 
-                const auto& [column, inside] = at.columns[kx];
-                if (at.rows[ky] == Outside || column == Outside) {
+                const auto& inside = at.columns[kx];
+                if (at.rows[ky] == Outside || inside.runs == 0) {
+                    // This tap lies in the padding for every lane.
                     const auto skip = ops.scope("skip");
                     continue;
                 }
-                x = ops.load(plane + at.rows[ky] + column, inside);
+                x = ops.load(plane + at.rows[ky], inside);
                 if constexpr (std::is_integral_v<T>) {
-                    x = ops.subtract(x, T(problem.inputZeroPoint));
-                    w = ops.subtract(w, T(problem.weightsZeroPoint(at.k)));
+                    x = ops.subtract(x, ops.constant(T(problem.inputZeroPoint)));
+                    w = ops.subtract(w, ops.constant(T(problem.weightsZeroPoint(at.k))));
                 }
                 sum = ops.multiplyAdd(x, w, sum, inside);
-                if (job.narrowSum)
-                    sum = ops.map("round", sum, rounder(problem.types.accumulator));
+                sum = ops.narrow(sum, problem.types.accumulator);
             }
         }
     }
 
-    const auto finish = ops.scope("finish");
-    if (job.bias)
-        sum = ops.add(sum, ops.broadcast(job.bias + at.k));
-    if constexpr (std::is_integral_v<T>) {
-        const auto toOutput = [&](T total) { return integerOutput(problem, at.k, total); };
-        sum = ops.map("convert to the output", sum, toOutput);
-    } else {
-        sum = ops.activate(sum, problem.activation);
-        if (job.narrowOutput)
-            sum = ops.map("round", sum, rounder(problem.types.output));
-    }
+    // The sums are complete, and go on their way to the output.
+    const auto finishing = ops.scope("finish");
+    finish<false>(ops, job, sum, at.k);
     ops.store(sum, at.output, at.lanes);
 }
