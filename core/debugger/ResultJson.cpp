@@ -175,7 +175,7 @@ Finding findingFromJson(const Json& json, const Program& program, const Problem&
         finding.address = address->integer();
     if (const std::optional<Json> at = json.find("position"))
         finding.position = {(*at)["stage"].integer(), (*at)["unit"].integer(),
-                            at->find("step").value_or(INT64_MAX).integer()};
+                            at->find("step") ? (*at)["step"].integer() : INT64_MAX};
     if (const std::optional<Json> output = json.find("output")) {
         if (!contains(problem.outputShape(), output->integers()))
             refuse("a finding is about output {}, and the output is {}",

@@ -13,6 +13,7 @@ using spv::Op;
 void runBranch(Subgroup& subgroup, const Operation& operation)
 {
     const std::vector<size_t>& labels = subgroup.group->code().labels;
+    const Index before = subgroup.iterations();
     LaneMask rest = subgroup.active();
     for (size_t i = 0; i < operation.cases.size(); ++i) {
         const Bits* const selector = subgroup.bits(operation.operands[0][0]);
@@ -23,10 +24,10 @@ void runBranch(Subgroup& subgroup, const Operation& operation)
         rest &= ~lanes;
     }
     subgroup.send(rest, labels[operation.targets[0]]);
+    const int lane = subgroup.firstLane() + std::countr_zero(subgroup.active());
     subgroup.resume();
-    if (subgroup.iterations() > subgroup.group->bindings().mostIterations)
-        subgroup.group->halt(StepKind::EndlessLoop, operation,
-                             {subgroup.firstLane() + std::countr_zero(subgroup.active())});
+    if (subgroup.iterations() > before)
+        subgroup.group->noteIteration(operation, subgroup.iterations(), lane);
 }
 
 void runBarrier(Subgroup& subgroup, const Operation& operation)
@@ -47,13 +48,17 @@ void runExit(Subgroup& subgroup, const Operation& /*operation*/)
     subgroup.group->endTurn(nullptr);
 }
 
+const Block& blockOf(Decoder& decoder, Id label)
+{
+    return *std::ranges::find(decoder.call().function->blocks, label, &Block::label);
+}
+
 /// Leaves this block's value for each OpPhi of `target`. A lane that goes elsewhere loses nothing:
 /// whichever block it later enters `target` from overwrites it.
 void feedPhis(Decoder& decoder, Id target)
 {
     Decoder::Call& call = decoder.call();
-    const Block& block = *std::ranges::find(call.function->blocks, target, &Block::label);
-    for (const Instruction& phi : block.instructions) {
+    for (const Instruction& phi : blockOf(decoder, target).instructions) {
         for (size_t i = 0; phi.op == Op::OpPhi && i < phi.operands.size(); i += 2) {
             if (phi.operands[i + 1] == call.block)
                 decoder.emitCopy(call.incoming[phi.result], decoder.rows(phi.operands[i]));
@@ -67,8 +72,12 @@ void decodeBranch(Decoder& decoder, const Instruction& instruction)
     for (const Id label : labels)
         feedPhis(decoder, label);
     Operation& operation = decoder.emit(runBranch);
-    for (const Id label : labels)
+    for (const Id label : labels) {
         operation.targets.push_back(decoder.call().labels.at(label));
+        // A branch back has the line of whatever came last in the loop, and takes the loop's own.
+        for (const Instruction& merge : blockOf(decoder, label).instructions)
+            operation.line = merge.op == Op::OpLoopMerge ? merge.line : operation.line;
+    }
     if (instruction.op == Op::OpBranch)
         return;
     const Id selector = instruction.operands[0];

@@ -110,6 +110,16 @@ void Workgroup::endTurn(const Operation* barrier)
     }
 }
 
+void Workgroup::noteIteration(const Operation& branch, Index count, int lane)
+{
+    // The loops inside an endless one turn too, and those around it have stopped turning. So it is
+    // the one that ends last in the code, of those that turn in the second half of the budget.
+    if (count > m_bindings->mostIterations / 2 && (!m_outermostLoop || &branch > m_outermostLoop))
+        m_outermostLoop = &branch;
+    if (count > m_bindings->mostIterations)
+        halt(StepKind::EndlessLoop, *m_outermostLoop, {lane});
+}
+
 void Workgroup::halt(StepKind why, const Operation& operation, std::initializer_list<int> lanes)
 {
     m_halted = true;

@@ -53,12 +53,15 @@ public:
     Step& beginStep(StepKind kind, const Subgroup& subgroup, const Operation& operation);
     /// Ends the running subgroup's turn at a barrier, or for good.
     void endTurn(const Operation* barrier);
-    /// Ends the group with a step that names `lanes`.
-    void halt(StepKind why, const Operation& operation, std::initializer_list<int> lanes);
+    /// `branch` has gone backwards, for its subgroup's `count`th time. Too many times end the
+    /// group.
+    void noteIteration(const Operation& branch, Index count, int lane);
 
 private:
     void setBuiltIns(Subgroup& subgroup, Index index) const;
     void execute(const StepObserver* observe);
+    /// Ends the group with a step that names `lanes`.
+    void halt(StepKind why, const Operation& operation, std::initializer_list<int> lanes);
 
     const Bindings* m_bindings;
     std::vector<Subgroup> m_subgroups;
@@ -73,6 +76,7 @@ private:
     size_t m_stepFrame = 0;
     bool m_stepped = false;
     bool m_halted = false;
+    const Operation* m_outermostLoop = nullptr;
 };
 
 /// Gives an element-wise operation's results their tags, and makes it a step if it touched data.

@@ -121,6 +121,8 @@ TEST_CASE("barriers that diverge and loops that never end", "[analysis]")
     CHECK(kindsFor("if (t < 32) barrier();\nelse barrier();") == "divergent-barrier:8 ");
     CHECK(kindsFor("if (i >= 40) barrier();").empty());
     CHECK(kindsFor("while (i == 77) {}") == "endless-loop:8 ");
+    CHECK(kindsFor("while (width > 0)\nfor (int n = 0; n < 5000; ++n) {}") == "endless-loop:8 ");
+    CHECK(kindsFor("for (int n = 0; n < 9; ++n)\nwhile (n == 5) {}") == "endless-loop:9 ");
     CHECK(inspectShader("while (i == 77) {}").findings.at(0).lanes == std::vector<int>{37});
     CHECK(kindsFor("for (int n = 0; n < 100000; ++n) r += 1;").empty());
 }

@@ -73,7 +73,7 @@ TEST_CASE("findings are reported with their place, and survive a trace", "[app]"
     CHECK(printed.json()["groups_checked"].integer() == 1);
     CHECK(finding["kind"].text() == "out-of-bounds");
     CHECK(finding["severity"].text() == "error");
-    CHECK(finding["address"].integer() == 1);
+    CHECK(finding["count"].integer() == 31 * 8);
     CHECK(convscope({"check", trace, "--json"}).json()["findings"].dump()
           == printed.json()["findings"].dump());
     CHECK(convscope({"step", trace, "--json"}).json()["position"]["line"].integer()
@@ -88,7 +88,7 @@ TEST_CASE("a shader that is held back has a null verdict and status 1", "[app]")
                                      "PADA=1000", "--json", "--trace", trace});
     for (const Printed& printed : {limit, convscope({"check", trace, "--json"})}) {
         CHECK(printed.status == 1);
-        CHECK(printed.json()["verdict"].isNull());
+        CHECK(!printed.json().find("verdict"));
         CHECK_THAT(printed.json()["findings"].items().at(0)["text"].text(),
                    mentions("maxComputeSharedMemorySize of 136,192"));
     }
@@ -100,17 +100,17 @@ TEST_CASE("a shader that is held back has a null verdict and status 1", "[app]")
 TEST_CASE("the checks' settings reach the result", "[app]")
 {
     const Folder folder;
-    const std::vector<std::string> check{"check", "mb1ic16ih40oc32kh3", "--path", "lds", "--json"};
+    const std::vector<std::string> check{"check", "mb1ic32ih56oc32kh3", "--path", "lds", "--json"};
     const auto with = [&](std::vector<std::string> more) {
         more.insert(more.begin(), check.begin(), check.end());
         return convscope(more).json();
     };
-    CHECK(with({})["groups_checked"].integer() < 46);
-    CHECK(with({"--groups", "all"})["groups_checked"].integer() == 46);
+    CHECK(with({})["groups_checked"].integer() < 92);
+    CHECK(with({"--groups", "all"})["groups_checked"].integer() == 92);
     CHECK(with({"--banks", "16"})["bank_model"]["sites"].items().at(0)["degree"].integer() == 2);
     CHECK(with({"--repeat", "3", "--save-variation", folder / "v.npy"})["findings"].items().size()
           == 1);
-    CHECK(valuesOf(parseNpy(readFile(folder / "v.npy"))) == Values(32 * 38 * 38));
+    CHECK(valuesOf(parseNpy(readFile(folder / "v.npy"))) == Values(32 * 54 * 54));
 }
 
 TEST_CASE("a saved output is checked as a dump, in the case's layout", "[app]")

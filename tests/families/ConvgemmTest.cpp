@@ -91,7 +91,7 @@ TEST_CASE("only complete runs of k go through LDS", "[families]")
     CHECK(barriers(deepestOfGrid, {{"WGD", "8"}, {"MDIMCD", "8"}, {"NDIMBD", "8"}}) == 4);
     CHECK(barriers(deepProblem(0), {}) == 2);
 
-    const auto program = findPath("convgemm").make(caseOf("mb1ic36ih5iw7oc5kh1"), {});
+    const auto program = findPath("convgemm").make(caseOf("mb1ic36ih5iw7oc5kh1kw1"), {});
     CHECK(dynamic_cast<const ShaderProgram&>(*program).dispatch().passes[0].sharedBytes == 8192);
 }
 

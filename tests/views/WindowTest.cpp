@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Driver, "the main job: find a wrong product, save a trace, and 
     CHECK(frame().selection.element == 21 * 56);
     CHECK_THAT(text("route"), mentions("loaded by thread 24") && mentions("stored in lds[24]"));
     CHECK_THAT(find<QPlainTextEdit>("source").textCursor().block().text().toStdString(),
-               mentions("value = inputs["));
+               mentions("value = float(inputs["));
     CHECK_THAT(find<QPlainTextEdit>("variables").toPlainText().toStdString(),
                mentions("y=20") && mentions("x=55"));
 

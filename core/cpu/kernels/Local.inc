@@ -30,20 +30,24 @@ HWY_INLINE void ladder(Ops& ops, Single& single, const LocalJob& job, const floa
     x = ops.broadcast(input);
     Index k = 0;
     for (; k + 4 * V <= job.filters; k += 4 * V) {
+        // Four vectors of filters, as many times as they fit.
         const auto chunk = ops.scope("chunk of 4V", {{"k", k}});
         addChunk(ops, Fixed<4>(), x, weights + k, sums + k, job.fused);
     }
     if (k + 2 * V <= job.filters) {
+        // Two vectors, at most once.
         const auto chunk = ops.scope("chunk of 2V", {{"k", k}});
         addChunk(ops, Fixed<2>(), x, weights + k, sums + k, job.fused);
         k += 2 * V;
     }
     if (k + V <= job.filters) {
+        // One vector, at most once.
         const auto chunk = ops.scope("chunk of V", {{"k", k}});
         addChunk(ops, Fixed<1>(), x, weights + k, sums + k, job.fused);
         k += V;
     }
     for (; k < job.filters; ++k) {
+        // What is left goes one filter at a time.
         const auto chunk = ops.scope("single filter", {{"k", k}});
         addChunk(single, Fixed<1>(), single.broadcast(input), weights + k, sums + k, job.fused);
     }
