@@ -4,15 +4,16 @@
 // The pixels of all images form one long row, and channels and taps one long column, so only the
 // very last tile and slab are partly empty. A thread keeps up to 8 pixels by 8 filters in
 // registers, so each value that it reads from LDS feeds up to 8 multiply-adds, and it reads them
-// four at a time. Its pixels are two runs of four, half a tile apart, which keeps neighbouring
+// four at a time. Its runs of four lie half a tile apart, which keeps neighbouring
 // threads in neighbouring banks. The weights were packed beforehand in the order of use, so they
 // come from global memory four at a time too. LDS holds two slabs: while one is multiplied the next
 // is already on its way into registers, so there is one barrier for each slab and no wait for memory.
 
 #extension GL_EXT_control_flow_attributes : require
 
-const int THREADS = 16 * 16, SLAB = 8 * SLAB_EIGHTS;
-const int PIXELS = 64 * PIXEL_RUNS, FILTERS = 64 * FILTER_RUNS; // of a workgroup
+// A workgroup makes PIXELS by FILTERS outputs, and a thread some runs of four of each.
+const int ACROSS = PIXELS / (4 * PIXEL_RUNS), DOWN = FILTERS / (4 * FILTER_RUNS);
+const int THREADS = ACROSS * DOWN;
 const int TAPS = KERNEL_HEIGHT * KERNEL_WIDTH;
 const int INPUTS_EACH = SLAB * PIXELS / THREADS;
 const int WEIGHTS_EACH = (SLAB * FILTERS / 4 + THREADS - 1) / THREADS;
@@ -75,9 +76,9 @@ void multiply(int slab) {
     [[unroll]] for (int row = 0; row < SLAB; ++row) {
         vec4 x[PIXEL_RUNS];
         [[unroll]] for (int p = 0; p < PIXEL_RUNS; ++p)
-            x[p] = inputSlabs[slab][row][16 * p + thread % 16];
+            x[p] = inputSlabs[slab][row][ACROSS * p + thread % ACROSS];
         [[unroll]] for (int f = 0; f < FILTER_RUNS; ++f) {
-            vec4 w = weightSlabs[slab][row * (FILTERS / 4) + 16 * f + thread / 16];
+            vec4 w = weightSlabs[slab][row * (FILTERS / 4) + DOWN * f + thread / ACROSS];
             [[unroll]] for (int p = 0; p < PIXEL_RUNS; ++p) {
                 sums[4 * f + 0][p] = fma(x[p], w.xxxx, sums[4 * f + 0][p]);
                 sums[4 * f + 1][p] = fma(x[p], w.yyyy, sums[4 * f + 1][p]);
@@ -141,10 +142,10 @@ void main() {
     }
 
     [[unroll]] for (int f = 0; f < 4 * FILTER_RUNS; ++f) {
-        int k = filterTile * FILTERS + f / 4 * 64 + thread / 16 * 4 + f % 4;
+        int k = filterTile * FILTERS + 4 * (f / 4 * DOWN + thread / ACROSS) + f % 4;
         [[unroll]] for (int p = 0; p < PIXEL_RUNS; ++p) {
             if (k < filters)
-                store(sums[f][p], k, firstPixel + 64 * p + thread % 16 * 4);
+                store(sums[f][p], k, firstPixel + 4 * (ACROSS * p + thread % ACROSS));
         }
     }
 }

@@ -111,7 +111,8 @@ Launch parseLaunch(std::string_view json)
             texts[name] = value.scalarText();
     };
     readTexts("defines", launch.defines);
-    readTexts("computed_defines", launch.computedDefines);
+    for (const auto& [name, value] : membersOf(root, "computed_defines"))
+ launch.computedDefines.emplace_back(name, value.scalarText());
     readTexts("scratch", launch.scratch);
     for (const auto& [name, value] : membersOf(root, "choices")) {
         if ((launch.choices[name] = value.texts()).empty())
@@ -175,16 +176,14 @@ Defines Launch::expand(const Defines& settings, const Problem& problem) const
             expanded[optionDefine(name, option)] = std::to_string(int(option == expanded[name]));
         expanded.erase(name);
     }
+    for (const auto& [name, text] : computedDefines)
+        expanded[name] = std::to_string(Expression(text, problem, expanded).integer());
     for (const auto& [condition, reason] : requirements) {
         const Expression expression(condition, problem, expanded);
         if (expression.value() == 0)
             refuse("{}: it requires {}, and {}", reason, condition, expression.variablesText());
     }
-    Defines computed;
-    for (const auto& [name, text] : computedDefines)
-        computed[name] = std::to_string(Expression(text, problem, expanded).integer());
-    computed.merge(expanded);
-    return computed;
+    return expanded;
 }
 
 std::vector<Launch::Pass> Launch::passesFor(const Defines& expanded, const Problem& problem) const

@@ -44,7 +44,8 @@ struct Launch {
 
     Defines defines;
     std::map<std::string, std::vector<std::string>> choices;
-    Defines computedDefines;
+    /// Each may use those before it.
+    std::vector<std::pair<std::string, std::string>> computedDefines;
     std::vector<Requirement> requirements;
     /// To the name of a role, or of a scratch buffer.
     std::map<std::string, std::string> buffers;
