@@ -67,6 +67,22 @@ template <bool Storing>
 void runLocal(Subgroup& subgroup, const Operation& operation)
 {
     const Region& region = operation.address.region;
+    // A loop's counter is the same in every lane, so whole rows move.
+    const Bits* const offsets = subgroup.bits(operation.address.variableOffset);
+    const Bits shared = offsets[std::countr_zero(subgroup.active())];
+    Bits differences = 0;
+    forLanes(subgroup.active(), [&](int lane) { differences |= offsets[lane] ^ shared; });
+    const Bits first = shared + Bits(operation.address.offset);
+    if (differences == 0 && first < Bits(region.size)
+        && first + operation.result.size() <= Bits(region.size)) {
+        for (size_t i = 0; i < operation.result.size(); ++i) {
+            const Row cell = Row(Bits(region.first) + first + i);
+            subgroup.copyRow(Storing ? cell : operation.result[i],
+                             Storing ? operation.result[i] : cell);
+        }
+        return;
+    }
+
     forAccesses(subgroup, operation, [&](int lane, Row row, Scalar /*type*/, Bits offset) {
         const Row cell = Row(region.first) + Row(offset);
         if (offset < Bits(region.size))

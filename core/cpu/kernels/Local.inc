@@ -90,7 +90,7 @@ void local(Ops& ops, const LocalJob& job, const Strip& strip, float* scratch)
 
     // A column of the scratch becomes a run of neighbouring outputs.
     const auto transposing = ops.scope("transpose");
-    auto quad = ops.template narrower<StripLength>();
+    auto quad = ops.template narrower<LongestStrip>();
     auto sum = quad.named("sum");
     for (Index p = 0; p < strip.pixels.count(); p += quad.Width) {
         const Index lanes = std::min(quad.Width, strip.pixels.count() - p);

@@ -17,7 +17,15 @@ HWY_BEFORE_NAMESPACE();
 namespace convscope::HWY_NAMESPACE {
 namespace {
 
-constexpr Index StripLength = 4;
+constexpr Index LongestStrip = 4;
+
+/// A position with much work is a unit by itself, so that it stays quick to trace.
+Index stripLength(const Problem& problem)
+{
+    const double each =
+        problem.multiplyAdds() / double(problem.groups * volume(problem.outputExtents()));
+    return each > 1 << 17 ? 1 : LongestStrip;
+}
 
 struct LocalSettings {
     bool fused;
@@ -40,15 +48,16 @@ struct LocalJob : Operands, LocalSettings {
     Index taps = volume(problem.kernelExtents());
     Index planeSize = volume(problem.inputExtents());
     Index pixels = volume(problem.outputExtents());
+    Index length = stripLength(problem);
     Index inputBatchStride = problem.channels * planeSize + batchGap;
     Index outputBatchStride = problem.filters * pixels + batchGap;
 
     void moveTo(Strip& strip, Index unit) const
     {
-        const Index strips = ceilDivide(pixels, StripLength);
+        const Index strips = ceilDivide(pixels, length);
         const Index group = unit / strips;
-        const Index first = unit % strips * StripLength;
-        strip.pixels.moveTo(problem, first, std::min(StripLength, pixels - first));
+        const Index first = unit % strips * length;
+        strip.pixels.moveTo(problem, first, std::min(length, pixels - first));
         strip.firstFilter = group * filters;
         strip.input = static_cast<const float*>(input) + group * channels * planeSize;
         strip.weights = static_cast<const float*>(weights)
@@ -68,8 +77,8 @@ public:
                      {.files = {"Local.inc", "Finish.inc"},
                       .unitNoun = "strip",
                       .lanes = FastOps<float>::Width,
-                      .grid = {data.problem.groups,
-                               ceilDivide(volume(data.problem.outputExtents()), StripLength)},
+                      .grid = {data.problem.groups, ceilDivide(volume(data.problem.outputExtents()),
+                                                               stripLength(data.problem))},
                       .operandType = DType::F32,
                       .input = withGaps(data.problem.inputShape(), settings.batchGap),
                       .output = withGaps(data.problem.outputShape(), settings.batchGap)},
@@ -80,14 +89,14 @@ public:
 
     std::string unitName(Index /*stage*/, Index unit) const override
     {
-        return fmt::format("strip at pixel {}, group {}", unit % grid()[1] * StripLength,
+        return fmt::format("strip at pixel {}, group {}", unit % grid()[1] * stripLength(problem()),
                            unit / grid()[1]);
     }
 
     Index writerOf(Index output) const override
     {
         return problem().filterOf(output) / problem().groupFilters() * grid()[1]
-               + output % volume(problem().outputExtents()) / StripLength;
+               + output % volume(problem().outputExtents()) / stripLength(problem());
     }
 
 private:
@@ -104,7 +113,7 @@ private:
     void runUnits(Ops ops, const Operands& operands, Index begin, Index end) const
     {
         const LocalJob job{operands, m_settings};
-        const Index sums = std::min(StripLength, job.pixels) * job.batch * job.filters;
+        const Index sums = std::min(job.length, job.pixels) * job.batch * job.filters;
         const auto scratch = static_cast<float*>(ops.scratch({"partial sums", sums, job.filters}));
         Strip strip;
         for (Index unit = begin; unit < end; ++unit) {
