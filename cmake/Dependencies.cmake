@@ -5,6 +5,9 @@ find_package(CLI11 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+# Our kernels keep vectors in arrays, which the sizeless vectors of SVE and RVV do not allow.
+target_compile_definitions(hwy::hwy INTERFACE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 find_package(nlohmann_json REQUIRED)
 if(CONVSCOPE_WINDOW)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)

@@ -83,7 +83,7 @@ private:
 
 TermStatus statusOf(const TermRow& row)
 {
-    const bool wanted = row.required.value_or(Padding) != Padding;
+    const bool wanted = row.required.value_or(NoInput) != NoInput;
     if (!row.input || row.input->kind == Origin::Padding)
         return wanted ? TermStatus::Missing : TermStatus::Right;
     if (!wanted)

@@ -36,7 +36,7 @@ struct TermRow {
     /// The weight, or the bias, that the row is about.
     Origin factor;
     bool isAddend = false;
-    /// The input that the weight should meet, or Padding; nothing if it has no part in this output.
+    /// The input that the weight should meet, or NoInput; nothing if it has no part in this output.
     std::optional<Index> required;
     /// Nothing if the weight was never multiplied, or the bias never added.
     std::optional<Origin> input;

@@ -140,7 +140,7 @@ std::string Wording::should(const TermRow& row) const
         return "nothing";
     if (row.isAddend)
         return "added";
-    return row.required == Padding ? "padding" : element(Role::Input, *row.required);
+    return row.required == NoInput ? "padding" : element(Role::Input, *row.required);
 }
 
 std::string Wording::did(const TermRow& row) const

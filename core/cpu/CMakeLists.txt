@@ -1,8 +1,5 @@
 convscope_library(cpu PUBLIC convscope::steps PRIVATE convscope::resources Eigen3::Eigen hwy::hwy)
 
-# The kernels keep vectors in arrays, which the sizeless vectors of SVE and RVV do not allow.
-target_compile_definitions(convscope_cpu PRIVATE
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # Packed parameters and quads of bytes are written as one type and read as another.
 target_compile_options(convscope_cpu PRIVATE -fno-strict-aliasing)
 convscope_vectorise(cpu)

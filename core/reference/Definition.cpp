@@ -10,10 +10,10 @@ Index inputCoordinate(const Problem& problem, const Axis& axis, Index output, In
     if (problem.op == Op::ConvTranspose) {
         const Index scattered = output + axis.padBefore - reach;
         if (scattered % axis.stride != 0)
-            return Padding;
+            return NoInput;
         input = scattered / axis.stride;
     }
-    return input >= 0 && input < axis.input ? input : Padding;
+    return input >= 0 && input < axis.input ? input : NoInput;
 }
 
 WeightIndex::WeightIndex(const Problem& problem)
@@ -73,8 +73,8 @@ std::vector<RequiredTerm> requiredTerms(const Problem& problem, Index output)
         for (const Index outer : pixels) {
             for (Index tap = 0; tap < axis.kernel; ++tap) {
                 const Index inner = inputCoordinate(problem, axis, at[a], tap);
-                const bool real = outer != Padding && inner != Padding;
-                finer.push_back(real ? outer * axis.input + inner : Padding);
+                const bool real = outer != NoInput && inner != NoInput;
+                finer.push_back(real ? outer * axis.input + inner : NoInput);
             }
         }
         pixels = std::move(finer);
@@ -91,7 +91,7 @@ std::vector<RequiredTerm> requiredTerms(const Problem& problem, Index output)
             const Index pixel = pixels[size_t(tap)];
             terms.push_back(
                 {weights.element({filter, channel, tap, position}),
-                 pixel == Padding ? Padding : (firstPlane + channel) * planeSize + pixel});
+                 pixel == NoInput ? NoInput : (firstPlane + channel) * planeSize + pixel});
         }
     }
     return terms;

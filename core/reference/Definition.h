@@ -7,9 +7,9 @@
 namespace convscope {
 
 /// In place of an input element or coordinate: the tap meets no input.
-inline constexpr Index Padding = -1;
+inline constexpr Index NoInput = -1;
 
-/// The input coordinate that `tap` meets for `output`, or Padding.
+/// The input coordinate that `tap` meets for `output`, or NoInput.
 Index inputCoordinate(const Problem& problem, const Axis& axis, Index output, Index tap);
 
 struct WeightPlace {
@@ -37,7 +37,7 @@ private:
 
 struct RequiredTerm {
     Index weight;
-    Index input; // or Padding
+    Index input; // or NoInput
 };
 
 /// Every weight of an output's filter with the input it must multiply: channels outermost.

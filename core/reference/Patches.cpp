@@ -48,11 +48,11 @@ void Patches::addRow(Index column, Index row, Index firstX, Index count)
         };
         Index first = 0;
         Index last = count - 1;
-        while (first <= last && inputX(first) == Padding)
+        while (first <= last && inputX(first) == NoInput)
             ++first;
         if (first > last)
             continue;
-        while (inputX(last) == Padding)
+        while (inputX(last) == NoInput)
             --last;
 
         for (Index tapRow = 0; tapRow < depth.kernel * height.kernel; ++tapRow) {
@@ -60,7 +60,7 @@ void Patches::addRow(Index column, Index row, Index firstX, Index count)
                 inputCoordinate(m_problem, depth, row / m_outputs[1], tapRow / height.kernel);
             const Index y =
                 inputCoordinate(m_problem, height, row % m_outputs[1], tapRow % height.kernel);
-            if (z == Padding || y == Padding)
+            if (z == NoInput || y == NoInput)
                 continue;
             m_runs[size_t(tapRow * width.kernel + tapX)].push_back(
                 {column + first, (z * height.input + y) * width.input + inputX(first),

@@ -40,7 +40,7 @@ Products productsOf(const Case& data, Index output)
     for (size_t i = 0; i < terms.size(); ++i) {
         const double w =
             data.weights.at(terms[i].weight) - double(problem.weightsZeroPoint(filter));
-        if (terms[i].input == Padding) {
+        if (terms[i].input == NoInput) {
             products.paddingMeetsNonFinite |= !std::isfinite(w);
             continue;
         }
@@ -50,7 +50,7 @@ Products productsOf(const Case& data, Index output)
     const auto taps = size_t(volume(problem.kernelExtents()));
     products.tapOuter.reserve(terms.size());
     for (size_t tap = 0; tap < taps; ++tap) {
-        for (size_t i = tap; i < terms.size() && terms[i].input != Padding; i += taps)
+        for (size_t i = tap; i < terms.size() && terms[i].input != NoInput; i += taps)
             products.tapOuter.push_back(values[i]);
     }
     return products;

@@ -112,14 +112,16 @@ Launch parseLaunch(std::string_view json)
     };
     readTexts("defines", launch.defines);
     for (const auto& [name, value] : membersOf(root, "computed_defines"))
- launch.computedDefines.emplace_back(name, value.scalarText());
+        launch.computedDefines.emplace_back(name, value.scalarText());
     readTexts("scratch", launch.scratch);
     for (const auto& [name, value] : membersOf(root, "choices")) {
-        if ((launch.choices[name] = value.texts()).empty())
+        launch.choices[name] = value.texts();
+        if (launch.choices[name].empty())
             refuse("choices.{} has no options", name);
     }
     for (const auto& [name, value] : root["buffers"].members()) {
-        if (!launch.scratch.contains(launch.buffers[name] = value.text()))
+        launch.buffers[name] = value.text();
+        if (!launch.scratch.contains(value.text()))
             roleNamed(value.text());
     }
     for (const auto& [name, value] : membersOf(root, "offsets"))

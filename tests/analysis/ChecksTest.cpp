@@ -178,7 +178,7 @@ TEST_CASE("a device that disagrees, and outputs that vary, are told from roundin
 TEST_CASE("a sample has the grid's corners and reaches along every axis", "[analysis]")
 {
     const Shape grid{3, 4, 50};
-    const Sample sample = sampleOf(grid, 40);
+    const UnitSample sample = sampleOf(grid, 40);
     CHECK(std::set(sample.corners.begin(), sample.corners.end())
           == std::set<Index>{0, 49, 150, 199, 400, 449, 550, 599});
     std::set<Index> planes;
@@ -194,7 +194,7 @@ TEST_CASE("the useful multiply-adds are the required terms that meet an input", 
         double terms = 0;
         for (Index output = 0; output < elementCount(problem.outputShape()); ++output) {
             for (const RequiredTerm& term : requiredTerms(problem, output))
-                terms += term.input == Padding ? 0 : 1;
+                terms += term.input == NoInput ? 0 : 1;
         }
         REQUIRE(usefulMultiplyAdds(problem) == terms);
     }

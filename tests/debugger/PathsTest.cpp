@@ -154,7 +154,7 @@ TEST_CASE("an output's traced terms are exactly the required ones", "[debugger]"
                                    term.input.is(Role::Input) ? term.input.element : -1);
             }
             for (const RequiredTerm& term : requiredTerms(data.problem, output)) {
-                if (term.input != Padding)
+                if (term.input != NoInput)
                     required.emplace(term.weight, term.input);
             }
             REQUIRE(recipe.complete);

@@ -60,7 +60,7 @@ TEST_CASE("the required terms add up to the plain scatter", "[reference]")
         for (const auto& [weight, input] : requiredTerms(problem, output)) {
             REQUIRE(index.place(weight).filter == filter);
             REQUIRE(index.element(index.place(weight)) == weight);
-            if (input != Padding) {
+            if (input != NoInput) {
                 sum += (data.input.at(input) - double(problem.inputZeroPoint))
                        * (data.weights.at(weight) - double(problem.weightsZeroPoint(filter)));
             }

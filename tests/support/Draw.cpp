@@ -188,7 +188,11 @@ Trial Draw::trialFor(std::string_view path)
                    {"WRITE_OUT", oneOf({"padded", "unpadded", "swizzled"})}};
     } else {
         problem = denseProblem(8, 140, 2);
-        defines = {{"TILE_PIXELS", oneOf({"0", "32", "128"})}, {"TILE_FILTERS", oneOf({"0", "64", "128"})}, {"THREAD_PIXELS", oneOf({"0", "8"})}, {"THREAD_FILTERS", oneOf({"0", "8"})}, {"SLAB_ROWS", oneOf({"0", "8"})}};
+        defines = {{"TILE_PIXELS", oneOf({"0", "32", "128"})},
+                   {"TILE_FILTERS", oneOf({"0", "64", "128"})},
+                   {"THREAD_PIXELS", oneOf({"0", "8"})},
+                   {"THREAD_FILTERS", oneOf({"0", "8"})},
+                   {"SLAB_ROWS", oneOf({"0", "8"})}};
     }
     return {generatedCase(problem, m_seed), defines};
 }

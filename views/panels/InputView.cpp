@@ -94,11 +94,11 @@ void InputView::showPlane(const Plane& plane)
         cell = {cell.row - pads.row, cell.column - pads.column};
         const bool inside = cell.row >= 0 && cell.row < plane.rows && cell.column >= 0
                             && cell.column < plane.columns;
-        return inside ? plane.element(cell) : Padding;
+        return inside ? plane.element(cell) : NoInput;
     };
     const auto valueAt = [=](GridPoint cell) {
         const Index element = elementAt(cell);
-        return element == Padding ? std::nullopt : std::optional(input.at(element));
+        return element == NoInput ? std::nullopt : std::optional(input.at(element));
     };
     const ValueScale scale = scaleOf(input, plane);
     m_input->setGrid(
@@ -112,7 +112,7 @@ void InputView::showPlane(const Plane& plane)
          .rank = [=](GridPoint cell) { return std::abs(valueAt(cell).value_or(0)); }},
         {.number = valueAt, .toolTip = [=, wording = frame().wording](GridPoint cell) {
              const Index element = elementAt(cell);
-             return element == Padding ? tr("padding")
+             return element == NoInput ? tr("padding")
                                        : qt(wording->element(Role::Input, element) + " = "
                                             + valueText(input.at(element)));
          }});

@@ -48,10 +48,10 @@ QRectF TimelineStrips::stepsRect() const
 
 QRectF TimelineStrips::stageRect(Index stage) const
 {
-    constexpr double Gap = 12;
+    constexpr double StageGap = 12;
     const auto count = double(m_frame->run->program->info().stages.size());
-    const double each = (unitsRect().width() + Gap) / count;
-    return {each * double(stage), unitsRect().y(), each - Gap, unitsRect().height()};
+    const double each = (unitsRect().width() + StageGap) / count;
+    return {each * double(stage), unitsRect().y(), each - StageGap, unitsRect().height()};
 }
 
 void TimelineStrips::paintEvent(QPaintEvent* /*event*/)

@@ -139,9 +139,9 @@ void Banks::count(BankSite& site, const Position& position, std::span<const Requ
         return;
     // Nearly every access has no conflict, which one look at each bank shows.
     constexpr Index Idle = INT64_MIN;
-    m_firstWords.assign(
-        size_t((std::ranges::max(requests, {}, &Request::moment).moment + 1) * m_model.banks),
-        Idle);
+    m_firstWords.assign((size_t(std::ranges::max(requests, {}, &Request::moment).moment) + 1)
+                            * size_t(m_model.banks),
+                        Idle);
     const bool clean = std::ranges::all_of(requests, [this](const Request& request) {
         Index& first = m_firstWords[size_t(request.moment * m_model.banks
                                            + (request.word & (m_model.banks - 1)))];

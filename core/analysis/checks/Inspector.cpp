@@ -150,7 +150,7 @@ void Inspector::inspectStage(Index stage)
         std::iota(all.begin(), all.end(), 0);
         return inspect(stage, std::move(all));
     }
-    Sample sample = sampleOf(declared.grid, quick / 2 + 1);
+    UnitSample sample = sampleOf(declared.grid, quick / 2 + 1);
     state.typical = sample.spread;
     sample.corners.insert(sample.corners.end(), sample.spread.begin(), sample.spread.end());
     inspect(stage, std::move(sample.corners));

@@ -6,9 +6,9 @@
 
 namespace convscope {
 
-Sample sampleOf(const Shape& grid, Index count)
+UnitSample sampleOf(const Shape& grid, Index count)
 {
-    Sample sample{.corners = {0, elementCount(grid) - 1}};
+    UnitSample sample{.corners = {0, elementCount(grid) - 1}};
     for (size_t ends = 1;
          ends < size_t{1} << grid.size() && 2 * std::ssize(sample.corners) <= count; ++ends) {
         Shape corner = grid;

@@ -4,7 +4,7 @@
 
 namespace convscope {
 
-struct Sample {
+struct UnitSample {
     /// The first unit, the last, and other corners of the grid, which is where borders meet.
     std::vector<Index> corners;
     /// Spread evenly along every axis, so that their mean stands for the whole grid.
@@ -12,6 +12,6 @@ struct Sample {
 };
 
 /// About `count` units of a grid. It is always the same for the same arguments.
-Sample sampleOf(const Shape& grid, Index count);
+UnitSample sampleOf(const Shape& grid, Index count);
 
 } // namespace convscope
