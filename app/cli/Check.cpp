@@ -30,7 +30,8 @@ Outcome checkOne(const Run& run, const Options& options)
     if (options.json)
         return {resultJson(run).dump(), status};
     std::string text = caseText(run.data) + runText(run);
-    if (run.judgement.mismatches > 0 && run.program && !run.heldBack)
+    if (run.verdict() == Verdict::Mismatch && (run.program || run.diagnosis.confirmed())
+        && !run.heldBack)
         text += "  To see its terms, run this again with `step` in place of `check`.\n";
     return {text, status};
 }
@@ -80,9 +81,11 @@ Outcome checkAll(const Case& data, const Options& options, Devices& devices)
 
 Outcome checkCommand(const Options& options, Devices& devices)
 {
-    if (showsSavedTrace(options.request, options.path))
-        return checkOne(openTrace(options.request.source, options.path.checks).run, options);
+    if (showsSavedTrace(options.request, options.path) && options.saveCase.empty())
+        return checkOne(openTrace(options.request.source, options.path).run, options);
     const Case data = openCase(options.request);
+    if (!options.saveCase.empty())
+        saveCase(options.saveCase, data);
     if (options.path.name == "all" || (options.path.name.empty() && !data.actual))
         return checkAll(data, options, devices);
     return checkOne(runPath(data, options.path, devices), options);

@@ -15,12 +15,13 @@ constexpr auto Commands = std::to_array<Named<Command>>(
 } // namespace
 
 ExitStatus runCommandLine(const std::vector<std::string>& arguments, Devices& devices,
-                          std::ostream& out, std::ostream& err)
+                          std::ostream& out, std::ostream& err, const Progress& progress)
 {
     try {
-        const std::optional<Options> options = parseCommandLine(arguments, out);
+        std::optional<Options> options = parseCommandLine(arguments, out);
         if (!options)
             return AllWell;
+        options->path.progress = progress;
         const Outcome outcome =
             rowNamed(Commands, "command", options->command).value(*options, devices);
         if (!(out << (options->json ? outcome.text + '\n' : printable(outcome.text)) << std::flush))

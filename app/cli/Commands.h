@@ -16,7 +16,7 @@ Outcome pathsCommand(const Options& options, Devices& devices);
 
 /// The whole program, without its name among the arguments.
 ExitStatus runCommandLine(const std::vector<std::string>& arguments, Devices& devices,
-                          std::ostream& out, std::ostream& err);
+                          std::ostream& out, std::ostream& err, const Progress& progress = {});
 
 /// Rows with their columns aligned, each indented by two spaces.
 std::string table(const std::vector<std::vector<std::string>>& rows);

@@ -26,17 +26,18 @@ std::string termsText(const Frame& frame, bool all)
     const bool cut = !all && std::ssize(terms) > Most;
     const bool onlyWrong = cut && std::ranges::any_of(terms, &TermRow::isWrong);
     std::vector<std::vector<std::string>> rows{{"weight", "should multiply"}};
-    if (frame.terms->write)
-        rows[0].insert(rows[0].end(), {"did multiply", "", "step", "route"});
+    if (frame.terms->isCompared)
+        rows[0].insert(rows[0].end(),
+                       {"did multiply", "", frame.unit ? "step" : "", frame.unit ? "route" : ""});
     for (const TermRow& term : terms) {
         if ((onlyWrong && !term.isWrong()) || (cut && std::ssize(rows) > Most))
             continue;
         rows.push_back({wording.origin(term.factor), wording.should(term)});
-        if (frame.terms->write) {
+        if (frame.terms->isCompared) {
             rows.back().insert(rows.back().end(),
                                {wording.did(term), std::string(statusText(term.status)),
                                 term.loaded() ? std::to_string(term.loaded().step) : "",
-                                wording.route(term)});
+                                frame.unit ? wording.route(term) : ""});
         }
     }
     if (!cut)
@@ -62,13 +63,13 @@ std::string positionText(const Frame& frame)
 Session openSession(const Options& options, Devices& devices)
 {
     if (showsSavedTrace(options.request, options.path))
-        return Session(openTrace(options.request.source, options.path.checks));
+        return Session(openTrace(options.request.source, options.path));
     Session session(
         std::make_shared<const Run>(runPath(openCase(options.request), options.path, devices)));
-    if (options.target.output.empty() && session.run().inspection.hasErrors())
+    if (options.target.output.empty()) {
+        session.selectOutput(0);
         session.selectFirstWrong();
-    else if (options.target.output.empty())
-        session.selectOutput(std::max<Index>(session.run().judgement.firstWrong, 0));
+    }
     return session;
 }
 

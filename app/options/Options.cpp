@@ -157,6 +157,10 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         .add_option("--save-variation", options.saveVariation,
                     "with --repeat, save how many runs differ at each output")
         ->type_name("FILE.npy");
+    check
+        .add_option("--save-case", options.saveCase,
+                    "write the case file and its operands to a new folder")
+        ->type_name("FOLDER");
     addPositionOptions(step, options);
     step.add_flag("--all-terms", options.allTerms, "print every term, however many there are");
 

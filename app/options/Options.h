@@ -19,6 +19,7 @@ struct Options {
     std::string trace;
     std::string saveOutput;
     std::string saveVariation;
+    std::string saveCase;
     std::string screenshot;
     Target target;
     bool allTerms = false;

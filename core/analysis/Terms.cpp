@@ -164,11 +164,18 @@ TermReport requiredTermsReport(const Problem& problem, Index output)
 
 TermReport compareTerms(const Origins& origins, const OutputWrite& write)
 {
-    TermReport report = requiredTermsReport(origins.problem(), write.element);
-    const Recipe recipe = recipeOf(origins, write.stored.tag);
+    TermReport report =
+        compareTerms(origins.problem(), write.element, recipeOf(origins, write.stored.tag));
     report.write = write;
+    return report;
+}
+
+TermReport compareTerms(const Problem& problem, Index output, const Recipe& recipe)
+{
+    TermReport report = requiredTermsReport(problem, output);
+    report.isCompared = true;
     report.complete = recipe.complete;
-    placeTerms(report.rows, recipe.terms, origins.problem());
+    placeTerms(report.rows, recipe.terms, problem);
     placeAddends(report.rows, recipe.addends);
     for (TermRow& row : report.rows) {
         row.status = statusOf(row);

@@ -57,10 +57,13 @@ struct TermReport {
     bool complete = true;
     /// The store that the terms were read back from; nothing if no step writes this output.
     std::optional<OutputWrite> write;
+    /// The rows say what was multiplied, and not only what should have been.
+    bool isCompared = false;
 };
 
 /// Only what should have happened, for an output that has no steps.
 TermReport requiredTermsReport(const Problem& problem, Index output);
+TermReport compareTerms(const Problem& problem, Index output, const Recipe& recipe);
 TermReport compareTerms(const Origins& origins, const OutputWrite& write);
 
 } // namespace convscope

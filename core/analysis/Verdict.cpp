@@ -1,5 +1,6 @@
 #include "analysis/Verdict.h"
 
+#include "reference/LowPrecision.h"
 #include "tensor/Parallel.h"
 
 #include <cmath>

@@ -4,10 +4,10 @@
 
 namespace convscope {
 
-enum class Verdict : std::uint8_t { Match, Mismatch };
+enum class Verdict : std::uint8_t { Match, Rounding, Mismatch };
 
-inline constexpr auto VerdictNames =
-    std::to_array<Named<Verdict>>({{"match", Verdict::Match}, {"mismatch", Verdict::Mismatch}});
+inline constexpr auto VerdictNames = std::to_array<Named<Verdict>>(
+    {{"match", Verdict::Match}, {"rounding", Verdict::Rounding}, {"mismatch", Verdict::Mismatch}});
 
 enum class Metric : std::uint8_t { OverBound, Absolute, Relative, Ulp };
 
@@ -25,7 +25,6 @@ struct Judgement {
     /// The output whose error is largest against its bound.
     Index worst = 0;
 
-    Verdict verdict() const { return mismatches == 0 ? Verdict::Match : Verdict::Mismatch; }
     bool isWrong(Index output) const { return wrong.data<std::uint8_t>()[output] != 0; }
     double expected(Index output) const { return reference.expected.data<double>()[output]; }
     double bound(Index output) const { return reference.bounds.data<double>()[output]; }

@@ -155,7 +155,7 @@ std::string Wording::did(const TermRow& row) const
 std::string Wording::route(const TermRow& row) const
 {
     if (!row.input)
-        return row.status == TermStatus::Unknown ? "" : "no step uses it for this output";
+        return row.status == TermStatus::Unknown ? "" : "it is not used for this output";
     const Origin& input = *row.input;
     std::vector<std::string> hops;
     if (input.handedBuffer >= 0)

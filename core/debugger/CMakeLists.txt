@@ -1,3 +1,3 @@
 convscope_library(debugger
-    PUBLIC convscope::analysis convscope::io convscope::vulkan
+    PUBLIC convscope::diagnosis convscope::io convscope::vulkan
     PRIVATE convscope::cpu convscope::resources)

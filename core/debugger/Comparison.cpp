@@ -64,10 +64,9 @@ ComparisonRow comparisonRow(const Run& run)
 {
     const Inspection& inspection = run.inspection;
     ComparisonRow row{.isGood = run.isGood()};
-    row.cells = {
-        {run.path},
-        {std::string(run.heldBack ? "not run" : nameIn(VerdictNames, run.judgement.verdict()))},
-        {findingCounts(run)}};
+    row.cells = {{run.path},
+                 {std::string(run.heldBack ? "not run" : nameIn(VerdictNames, run.verdict()))},
+                 {findingCounts(run)}};
     if (!run.heldBack) {
         const double speed = 2e-9 * run.data.problem.multiplyAdds() / run.runSeconds;
         const double global = movedThrough(run, Traffic::Global);

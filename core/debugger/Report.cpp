@@ -1,6 +1,7 @@
 #include "debugger/Report.h"
 
 #include "debugger/Comparison.h"
+#include "debugger/DiagnosisText.h"
 #include "io/Descriptor.h"
 
 #include <fmt/ranges.h>
@@ -24,9 +25,12 @@ std::string verdictHeadline(const Run& run)
         return "Not run, so there is no verdict";
     const Judgement& judgement = run.judgement;
     const std::string all = countText(judgement.actual.size());
-    if (judgement.verdict() == Verdict::Match)
+    if (run.verdict() == Verdict::Match)
         return judgement.actual.size() == 1 ? "Match: the one output is right"
                                             : fmt::format("Match: all {} outputs are right", all);
+    if (run.verdict() == Verdict::Rounding)
+        return fmt::format("Rounding: {} of {} outputs differ, by a lower precision alone",
+                           countText(judgement.mismatches), all);
     return fmt::format("Mismatch: {} of {} outputs {} wrong", countText(judgement.mismatches), all,
                        judgement.mismatches == 1 ? "is" : "are");
 }
@@ -129,6 +133,7 @@ std::string runText(const Run& run)
 {
     std::string text =
         fmt::format("\n{}\n  {}. {}\n", runSummary(run), verdictHeadline(run), verdictDetail(run));
+    text += diagnosisText(run);
     for (const Finding& finding : run.inspection.findings)
         text += fmt::format("  {}: {}\n    {}\n", finding.isError ? "error" : "note",
                             findingTitle(run, finding), finding.text);
@@ -159,6 +164,13 @@ std::string outputSummary(const Frame& frame)
 std::string termsSummary(const Frame& frame)
 {
     const TermReport& terms = *frame.terms;
+    if (!frame.run->program && terms.isCompared) {
+        const std::string counts =
+            terms.missing + terms.extra > 0
+                ? fmt::format("{} missing and {} extra", terms.missing, terms.extra)
+                : "the terms are the required ones";
+        return fmt::format("There are no steps. By the replay of the confirmed cause, {}.", counts);
+    }
     if (!frame.run->program)
         return "This output has no steps, so only the required terms are known.";
     if (!terms.write && frame.unit && frame.unit->outline.truncated)

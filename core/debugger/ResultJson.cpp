@@ -1,11 +1,13 @@
 #include "debugger/ResultJson.h"
 
 #include "debugger/Comparison.h"
+#include "debugger/DiagnosisText.h"
 #include "debugger/Report.h"
 #include "io/Descriptor.h"
 #include "tensor/InputError.h"
 
 #include <cmath>
+#include <set>
 
 namespace convscope {
 namespace {
@@ -80,6 +82,44 @@ Json findingJson(const Finding& finding, const Run& run)
     });
 }
 
+/// A cause that is part of several explanations is listed with the first.
+Json causesJson(const Run& run)
+{
+    std::vector<Json> causes;
+    std::set<std::string> listed;
+    for (const Explanation& explanation : run.diagnosis.explanations) {
+        for (const Cause& cause : explanation.causes) {
+            if (listed.insert(cause.id).second) {
+                causes.push_back(
+                    Json::object({{"id", cause.id},
+                                  {"confirmed", explanation.confirmed},
+                                  {"explains", explanation.explains},
+                                  {"text", fmt::format("{} {} {}", cause.text, explanation.evidence,
+                                                       cause.where)},
+                                  {"explanation", &explanation - run.diagnosis.explanations.data()},
+                                  {"matches_with", cause.remedy.empty() || !explanation.isRounding()
+                                                       ? Json()
+                                                       : Json(cause.remedy)}}));
+            }
+        }
+    }
+    return Json::array(causes);
+}
+
+Json departureJson(const Run& run)
+{
+    if (!run.departure)
+        return {};
+    const auto& [position, lane, line, text] = *run.departure;
+    return Json::object({{"stage", position.stage},
+                         {"unit", position.unit},
+                         {"step", position.step},
+                         {"lane", lane},
+                         {"file", run.program->info().sources[size_t(line.file)].name},
+                         {"line", line.number},
+                         {"text", text}});
+}
+
 Json trafficJson(const Run& run)
 {
     if (!run.program || run.heldBack)
@@ -135,13 +175,17 @@ Json resultJson(const Run& run)
         {"variant", run.program ? definesJson(run.program->info().variant) : Json()},
         {"problem", descriptorOf(run.data.problem)},
         {"ran_on", run.ranOn.empty() ? Json() : Json(run.ranOn)},
-        {"verdict", ifRun(nameIn(VerdictNames, judgement.verdict()))},
+        {"verdict", ifRun(nameIn(VerdictNames, run.verdict()))},
         {"elements", judgement.actual.size()},
         {"mismatches", ifRun(judgement.mismatches)},
         {"first_wrong",
          ifRun(judgement.firstWrong < 0 ? Json() : outputJson(judgement, judgement.firstWrong))},
         {"worst", ifRun(outputJson(judgement, judgement.worst))},
-        {"causes", Json::array({})},
+        {"causes", causesJson(run)},
+        {"structure", run.diagnosis.structure},
+        {"blind_spots", run.diagnosis.blindSpots},
+        {"next_experiment", nextExperiment(run)},
+        {"first_wrong_step", departureJson(run)},
         {"findings", Json::array(findings)},
         {"groups", run.inspection.units},
         {"groups_checked", run.inspection.unitsChecked},
@@ -150,6 +194,7 @@ Json resultJson(const Run& run)
         {"notes", notes},
         {"seconds", Json::object({{"run", run.runSeconds},
                                   {"verdict", run.verdictSeconds},
+                                  {"diagnosis", run.diagnosis.seconds},
                                   {"findings", run.inspection.seconds}})},
     });
 }
@@ -209,13 +254,12 @@ Json frameJson(const Frame& frame)
                                     {"variables", Json::object(variables)}});
     return Json::object(
         {{"path", frame.run->path},
-         {"verdict",
-          frame.run->heldBack ? Json() : nameIn(VerdictNames, frame.run->judgement.verdict())},
+         {"verdict", frame.run->heldBack ? Json() : nameIn(VerdictNames, frame.run->verdict())},
          {"output", outputJson(frame.run->judgement, frame.selection.element)},
          {"position", frame.unit ? step : Json()},
          {"summary", termsSummary(frame)},
-         {"missing", report.write ? Json(report.missing) : Json()},
-         {"extra", report.write ? Json(report.extra) : Json()},
+         {"missing", report.isCompared ? Json(report.missing) : Json()},
+         {"extra", report.isCompared ? Json(report.extra) : Json()},
          {"terms", Json::array(terms)}});
 }
 

@@ -30,6 +30,33 @@ void judgeOutput(Run& run, const Tensor& output)
     run.verdictSeconds = stopwatch.seconds();
 }
 
+/// The case as a path holds it: a path that misreads its memory misreads its own layouts.
+Case asHeldBy(const Program& program, const Case& data, const Tensor& output)
+{
+    Case held = data;
+    held.inMemory.clear();
+    for (Index stage = 0; stage <= program.info().lastStage(); ++stage) {
+        const std::unique_ptr<Unit> unit = program.startUnit(stage, 0, Tracing::Accesses);
+        for (const Buffer& buffer : unit->buffers()) {
+            if (!buffer.isTensor() || buffer.role == Role::Bias || buffer.layout.isRowMajor())
+                continue;
+            const Tensor& tensor = buffer.role == Role::Output ? output : data.operand(buffer.role);
+            held.inMemory[buffer.role] = tensor.converted(tensor.type(), buffer.layout);
+        }
+    }
+    return held;
+}
+
+void explain(Run& run, const Progress& progress)
+{
+    const bool stepped = run.program && run.judgement.mismatches > 0;
+    run.diagnosis =
+        diagnose(stepped ? asHeldBy(*run.program, run.data, run.judgement.actual) : run.data,
+                 run.judgement, progress);
+    if (stepped)
+        run.departure = departureOf(*run.program, run.data, run.judgement);
+}
+
 /// Nothing if a finding keeps the program from running, or from finishing.
 std::optional<Execution> tryToExecute(const Program& program, Inspector& inspector,
                                       const PathRequest& request, Devices& devices)
@@ -101,6 +128,7 @@ Run runProgram(const Case& data, std::shared_ptr<const Program> program, const P
         run.onDevice = execution->onDevice;
         run.runSeconds = execution->seconds;
         judgeOutput(run, execution->output);
+        explain(run, request.progress);
         inspector.checkOutput(run.judgement, run.onDevice);
         if (request.checks.repeat > 1)
             repeat(run, inspector, request, devices);
@@ -113,9 +141,12 @@ Run runProgram(const Case& data, std::shared_ptr<const Program> program, const P
     return run;
 }
 
-Run judged(Run run, const Tensor& output, std::vector<Finding> earlierFindings)
+Run judged(Run run, const Tensor& output, const Progress& progress,
+           std::vector<Finding> earlierFindings)
 {
     judgeOutput(run, output);
+    if (!run.heldBack)
+        explain(run, progress);
     if (!run.program)
         return run;
     Inspector inspector(*run.program, run.data, run.checks);
@@ -132,7 +163,7 @@ Run runPath(const Case& data, const PathRequest& request, Devices& devices)
     validate(request, devices);
     if (data.actual && (request.name.empty() || request.name == DumpPath))
         return judged({.data = data, .path = std::string(DumpPath), .checks = request.checks},
-                      *data.actual);
+                      *data.actual, request.progress);
     for (size_t i = 0; request.name.empty() && i + 1 < UsualPaths.size(); ++i) {
         try {
             return runBuiltIn(data, findPath(UsualPaths[i]), request, devices);

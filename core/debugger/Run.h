@@ -1,8 +1,10 @@
 // Getting an output, judging it and checking the steps behind it.
 #pragma once
 
+#include "analysis/Departure.h"
 #include "analysis/checks/Inspector.h"
 #include "debugger/Paths.h"
+#include "diagnosis/Diagnosis.h"
 #include "vulkan/Devices.h"
 
 namespace convscope {
@@ -17,6 +19,8 @@ struct PathRequest {
     std::optional<Index> device;
     bool interpret = false;
     CheckSettings checks;
+    /// Of the diagnosis, which it may cancel.
+    Progress progress;
 };
 
 /// One path's result for one case. It never changes once it is made.
@@ -33,7 +37,10 @@ struct Run {
     /// A finding kept it from running. There is no verdict, and the output holds the sentinel.
     bool heldBack = false;
     Judgement judgement;
+    Diagnosis diagnosis;
     Inspection inspection;
+    /// For the first wrong output, if it has steps.
+    std::optional<Departure> departure;
     /// If it ran several times and outputs varied: how many of the later runs differ at each.
     std::optional<Tensor> variation;
     /// What the user should know about how this run came about.
@@ -42,9 +49,15 @@ struct Run {
     double runSeconds = 0;
     double verdictSeconds = 0;
 
+    Verdict verdict() const
+    {
+        return judgement.mismatches == 0 ? Verdict::Match
+               : diagnosis.isRounding()  ? Verdict::Rounding
+                                         : Verdict::Mismatch;
+    }
     bool isGood() const
     {
-        return !heldBack && judgement.verdict() == Verdict::Match && !inspection.hasErrors();
+        return !heldBack && verdict() == Verdict::Match && !inspection.hasErrors();
     }
 };
 
@@ -56,7 +69,8 @@ Run runProgram(const Case& data, std::shared_ptr<const Program> program, const P
                Devices& devices);
 
 /// Completes a run whose output was made earlier. It dispatches nothing.
-Run judged(Run run, const Tensor& output, std::vector<Finding> earlierFindings = {});
+Run judged(Run run, const Tensor& output, const Progress& progress,
+           std::vector<Finding> earlierFindings = {});
 
 /// With no name: the case's own output if it has one, or else a specialised path if one can run it.
 Run runPath(const Case& data, const PathRequest& request, Devices& devices);

@@ -1,6 +1,7 @@
 #include "debugger/Saving.h"
 
 #include "debugger/ResultJson.h"
+#include "io/CaseDraft.h"
 #include "io/Npy.h"
 #include "tensor/InputError.h"
 
@@ -71,14 +72,14 @@ void requireNotAnInput(const std::string& file, const Case& data)
     }
 }
 
-OpenedTrace openTrace(const std::string& file, const CheckSettings& checks)
+OpenedTrace openTrace(const std::string& file, const PathRequest& settings)
 {
-    checks.banks.validate();
+    settings.checks.banks.validate();
     return concerning(file, [&] {
         Trace trace = readTrace(file);
         OpenedTrace opened{{.data = trace.data,
                             .path = trace.path,
-                            .checks = checks,
+                            .checks = settings.checks,
                             .ranOn = trace.ranOn,
                             .onDevice = trace.onDevice,
                             .heldBack = !trace.result.find("verdict"),
@@ -99,7 +100,8 @@ OpenedTrace openTrace(const std::string& file, const CheckSettings& checks)
         }
         std::vector<Finding> errors =
             run.program ? savedErrors(trace, run) : std::vector<Finding>();
-        run = judged(std::move(run), trace.data.actual.value(), std::move(errors));
+        run =
+            judged(std::move(run), trace.data.actual.value(), settings.progress, std::move(errors));
         return opened;
     });
 }
@@ -125,6 +127,30 @@ void saveTrace(const std::string& file, const Run& run, const Selection& selecti
     if (const auto* const shader = dynamic_cast<const ShaderProgram*>(run.program.get()))
         trace.shader = shader->shader();
     writeTrace(file, trace);
+}
+
+void saveCase(const std::string& folder, const Case& data)
+{
+    if (std::error_code error; !std::filesystem::create_directory(folder, error))
+        refuse("cannot make the folder {}: {}", folder,
+               error ? error.message() : "it exists, and is not overwritten");
+    Case written = data;
+    written.generated.clear();
+    std::vector<Json::Member> members;
+    for (const Json::Member& member : caseFileOf(written).members()) {
+        if (!member.second.isNull())
+            members.push_back(member);
+    }
+    for (const auto& [key, name] : layoutFields(data))
+        members.emplace_back(key, name);
+    for (const Role role : data.operandRoles()) {
+        const Tensor& tensor = data.operand(role);
+        const auto held = data.inMemory.find(role);
+        saveNpy(fmt::format("{}/{}.npy", folder, nameIn(TensorRoleNames, role)),
+                held == data.inMemory.end() ? tensor
+                                            : tensor.stored(held->second.layout().order()));
+    }
+    writeFile(folder + "/case.json", {Json::object(members).dump(1), "\n"});
 }
 
 void saveOutput(const std::string& file, const Run& run)

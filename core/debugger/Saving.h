@@ -14,8 +14,10 @@ struct OpenedTrace {
 };
 
 /// Runs no kernel at full speed and touches no device.
-OpenedTrace openTrace(const std::string& file, const CheckSettings& checks = {});
+OpenedTrace openTrace(const std::string& file, const PathRequest& settings = {});
 void saveTrace(const std::string& file, const Run& run, const Selection& selection);
+/// A case file and its tensors, as the kernel under test takes them, in a folder that is new.
+void saveCase(const std::string& folder, const Case& data);
 void saveOutput(const std::string& file, const Run& run);
 /// For each output, how many repeated runs differed from the first.
 void saveVariation(const std::string& file, const Run& run);

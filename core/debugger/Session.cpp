@@ -178,13 +178,8 @@ void Session::selectFirstWrong()
     if (m_run->judgement.firstWrong < 0)
         return;
     selectOutput(m_run->judgement.firstWrong);
-    Event earliest;
-    for (const TermRow& row : terms().rows) {
-        const Event loaded = row.isWrong() ? row.loaded() : Event();
-        if (loaded && (!earliest || loaded.step < earliest.step))
-            earliest = loaded;
-    }
-    selectEvent(earliest);
+    if (const std::optional<Departure>& departure = m_run->departure)
+        selectEvent({departure->position.step, departure->lane});
 }
 
 void Session::selectOpening()
@@ -216,8 +211,11 @@ const TermReport& Session::terms()
     if (!m_terms || m_terms->output != element) {
         const Problem& problem = m_run->data.problem;
         const OutputWrite* const write = m_trace ? m_trace->outline().writeOf(element) : nullptr;
-        m_terms = std::make_shared<const TermReport>(write ? compareTerms(*m_origins, *write)
-                                                           : requiredTermsReport(problem, element));
+        const Explanation* const cause = m_run->diagnosis.confirmed();
+        m_terms = std::make_shared<const TermReport>(
+            write                      ? compareTerms(*m_origins, *write)
+            : cause && !m_run->program ? termsThrough(*cause, m_run->data, element)
+                                       : requiredTermsReport(problem, element));
     }
     return *m_terms;
 }

@@ -33,8 +33,8 @@ public:
     void selectLane(int lane);
     /// Goes to the step and the lane, or else the output, that a finding names.
     void selectFinding(const Finding& finding);
-    /// Goes to the first error finding, or else to where the first wrong term was loaded, or else
-    /// to the first wrong output's store.
+    /// Goes to the first error finding, or else to the first wrong step, or else to the first wrong
+    /// output.
     void selectFirstWrong();
     /// Goes to the first multiplication for an output in the middle of the picture.
     void selectOpening();

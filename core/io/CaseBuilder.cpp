@@ -1,6 +1,7 @@
 // buildCase: finds a draft's problem from its tensors, and then gives it all its operands.
 #include "io/Attributes.h"
 #include "io/Descriptor.h"
+#include "io/ShapeHints.h"
 #include "problem/Backward.h"
 #include "problem/Fill.h"
 #include "tensor/InputError.h"
@@ -222,22 +223,34 @@ private:
         for (size_t axis = 0; axis < std::min(wanted.size(), tensor.shape().size()); ++axis)
             tensor = tensor.viewed(tensor.layout().withoutFiller(int(axis), wanted[axis]));
         if (tensor.shape() == wanted)
-            return tensor.rowMajor();
+            return tensor;
         const AxisOrder order = role == Role::Bias ? plainOrder(1) : orderOf(role, wanted.size());
         const std::optional<Json> layout = role == Role::Bias ? std::nullopt : layoutField(role);
         refuse("{} is {}, but must be {}{} to agree with the other tensors and attributes ({}, "
-               "weights {})",
+               "weights {}){}",
                keyOf(role), shapeText(given.layout().storedShape()),
                shapeText(Layout(wanted, order).storedShape()),
                layout ? fmt::format(" in {}", layout->text()) : "", descriptorOf(m_problem),
-               shapeText(m_problem.weightsShape()));
+               shapeText(m_problem.weightsShape()),
+               role == Role::Output && m_operation.pass == Pass::Forward
+                   ? shapeHints(m_problem, given)
+                   : "");
+    }
+
+    /// Row-major, with its memory noted if that is not.
+    Tensor kept(Role role, const Tensor& tensor)
+    {
+        if (!tensor.layout().isRowMajor() && role != Role::Bias
+            && m_operation.pass != Pass::BackwardWeights)
+            m_case.inMemory[role] = tensor;
+        return tensor.rowMajor();
     }
 
     Tensor operand(Role role, const Shape& wanted, bool relabelled)
     {
         const TensorDraft& draft = m_draft.tensors[role];
         if (draft.stored) {
-            const Tensor tensor = fitted(role, *draft.stored, wanted);
+            const Tensor tensor = kept(role, fitted(role, *draft.stored, wanted));
             return relabelled
                        ? withImagesAsChannels(tensor, role == Role::Input ? m_problem.groups : 1)
                        : tensor;
@@ -249,7 +262,11 @@ private:
                 refuse("the input's shape is {}, but must be {}", shapeText(draft.shape),
                        shapeText(wanted));
             m_case.generated[role] = draft.generator.value_or(m_generator);
-            return generateOperand(m_case.problem, role, m_case.generated[role]);
+            const Tensor tensor = generateOperand(m_case.problem, role, m_case.generated[role]);
+            if (role != Role::Bias && !relabelled && layoutField(role))
+                kept(role,
+                     tensor.converted(tensor.type(), Layout(wanted, orderOf(role, wanted.size()))));
+            return tensor;
         }
         const Picture& picture = *draft.picture;
         if (role != Role::Input || m_operation.pass != Pass::Forward)
@@ -303,7 +320,8 @@ private:
         const std::optional<Tensor>& stored = actual->second.stored;
         if (!stored)
             refuse("actual must be a file or a list of values");
-        const Tensor given = fitted(Role::Output, *stored, problem.outputShape());
+        const Tensor given =
+            kept(Role::Output, fitted(Role::Output, *stored, problem.outputShape()));
         m_case.actual = given.rowMajor(problem.types.output);
         // An output may be saved in a wider type than it was made in, but must not change here.
         for (Index i = 0, count = given.size(); given.type() != problem.types.output && i < count;

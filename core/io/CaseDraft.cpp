@@ -169,6 +169,27 @@ void CaseDraft::merge(const Json& object, const FileReader& readFile)
     }
 }
 
+std::map<std::string, std::string> layoutFields(const Case& data)
+{
+    const Problem& problem = data.problem;
+    const AxisOrder plain = plainOrder(problem.rank + 2);
+    const auto orderOf = [&](Role role) {
+        return data.inMemory.contains(role) ? data.inMemory.at(role).layout().order() : plain;
+    };
+    const std::string activations = axisLetters("NC", problem.rank);
+    std::map<std::string, std::string> fields;
+    if (orderOf(Role::Input) != plain)
+        fields["layout"] = axisOrderName(orderOf(Role::Input), activations);
+    if (orderOf(Role::Weights) != plain && problem.op != Op::Local)
+        fields["weights_layout"] =
+            axisOrderName(orderOf(Role::Weights),
+                          axisLetters(problem.op == Op::Conv ? "OI" : "IO", problem.rank));
+    if (const AxisOrder output = data.outputOrder.empty() ? plain : data.outputOrder;
+        output != orderOf(Role::Input))
+        fields["output_layout"] = axisOrderName(output, activations);
+    return fields;
+}
+
 Json caseFileOf(const Case& data)
 {
     const Problem& problem = data.problem;

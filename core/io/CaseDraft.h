@@ -49,5 +49,7 @@ Case buildCase(CaseDraft draft, const Generator& generator);
 /// The case as a case file that names "input.npy", "weights.npy" and "bias.npy", where it does not
 /// name a generator.
 Json caseFileOf(const Case& data);
+/// The keys that give the case's layouts, for those that are not the default.
+std::map<std::string, std::string> layoutFields(const Case& data);
 
 } // namespace convscope

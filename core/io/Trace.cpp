@@ -4,6 +4,7 @@
 #include "io/Npy.h"
 #include "io/Zip.h"
 #include "tensor/InputError.h"
+#include "tensor/Memory.h"
 
 #include <deque>
 
@@ -31,6 +32,54 @@ Selection readSelection(const Json& json, const Problem& problem)
     return {{json["stage"].integer(), json["unit"].integer(), json["step"].integer()},
             elementAt(output, shape),
             int(std::clamp<Index>(json["lane"].integer(), 0, INT32_MAX))};
+}
+
+Json memoryJson(const Case& data)
+{
+    std::vector<Json::Member> members;
+    for (const auto& [role, tensor] : data.inMemory) {
+        std::vector<Shape> order;
+        for (const auto& [axis, block] : tensor.layout().order())
+            order.push_back({axis, block});
+        members.emplace_back(nameIn(TensorRoleNames, role),
+                             Json::object({{"order", order},
+                                           {"strides", tensor.layout().strides()},
+                                           {"offset", tensor.layout().offset()}}));
+    }
+    return Json::object(members);
+}
+
+/// The logical tensors give all of a dense layout's memory. One with gaps has a file of its own.
+void readMemory(const Json& json, const ZipReader& archive, Case& data)
+{
+    for (const auto& [name, entry] : json.members()) {
+        const Role role = rowNamed(TensorRoleNames, "role", name).value;
+        const Tensor& tensor = role == Role::Output
+                                   ? data.actual.value()
+                                   : data.operand(role == Role::Bias ? Role::Input : role);
+        const std::string letters = std::string("ABCEFGIJK").substr(0, tensor.shape().size());
+        AxisOrder order;
+        for (const Json& item : entry["order"].items()) {
+            const Shape pair = item.integers();
+            if (role == Role::Bias || pair.size() != 2 || pair[0] < 0
+                || pair[0] >= std::ssize(letters) || pair[1] > 1 << 10)
+                refuse("memory.{} has the axis {}", name, listText(pair));
+            order.push_back({int(pair[0]), pair[1]});
+        }
+        const Layout dense(tensor.shape(), parseAxisOrder(axisOrderName(order, letters), letters));
+        const Layout layout =
+            dense.withStrides(entry["strides"].integers(), entry["offset"].integer());
+        if (layout == dense) {
+            requireMemory(16 * double(layout.span()), "a tensor's blocks");
+            data.inMemory[role] = tensor.converted(tensor.type(), layout);
+            continue;
+        }
+        const Tensor memory = parseNpy(archive.read(name + "-memory.npy"), tensor.type());
+        if (memory.size() < layout.span())
+            refuse("{}-memory.npy has {} values, and its strides need {}", name, memory.size(),
+                   layout.span());
+        data.inMemory[role] = memory.viewed(layout);
+    }
 }
 
 std::string passFile(size_t pass, std::string_view extension)
@@ -68,6 +117,7 @@ void writeTrace(const std::string& file, const Trace& trace)
                          {"version", Version},
                          {"written_by", "convscope " CONVSCOPE_VERSION},
                          {"case", Json::object(caseFile)},
+                         {"memory", memoryJson(data)},
                          {"remarks", data.notes},
                          {"path", Json::object({{"name", trace.path},
                                                 {"variant", Json::object(variant)},
@@ -91,6 +141,15 @@ void writeTrace(const std::string& file, const Trace& trace)
             addTensor(nameIn(TensorRoleNames, role), data.operand(role));
     }
     addTensor("actual", data.actual.value());
+    std::deque<Tensor> memories;
+    for (const auto& [role, tensor] : data.inMemory) {
+        if (tensor.layout().isStrided())
+            addTensor(
+                fmt::format("{}-memory", nameIn(TensorRoleNames, role)),
+                memories.emplace_back(tensor.viewed(Layout({tensor.layout().span()}))
+                                          .rowMajor(role == Role::Output ? data.problem.types.output
+                                                                         : tensor.type())));
+    }
     if (trace.variation)
         addTensor("variation", *trace.variation);
     if (const auto& shader = trace.shader) {
@@ -128,6 +187,7 @@ Trace readTrace(const std::string& file)
                 .result = manifest["result"]};
     if (!trace.data.actual)
         refuse("case.actual is missing");
+    readMemory(manifest["memory"], archive, trace.data);
     if (archive.contains("variation.npy")) {
         trace.variation = parseNpy(archive.read("variation.npy")).rowMajor(DType::I16);
         if (trace.variation->shape() != trace.data.problem.outputShape())

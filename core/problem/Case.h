@@ -43,6 +43,9 @@ struct Case {
     std::optional<Tensor> actual;
     /// The layout in which the user keeps outputs; empty for the logical order.
     AxisOrder outputOrder;
+    /// The input, the weights and the output as they lie in the kernel's memory, where that is not
+    /// row-major. A kernel may misread those bytes, gaps and all.
+    std::map<Role, Tensor> inMemory;
     /// The operands that were generated, and how to make each again.
     std::map<Role, Generator> generated;
     std::vector<std::string> filterNames;

@@ -71,32 +71,6 @@ Totals totalsOf(const Products& products)
     return totals;
 }
 
-/// How much the accumulator can lose when it adds `products` in this order. The bias may come
-/// first or last.
-double orderedError(const Problem& problem, std::span<const double> products, double bias)
-{
-    const DType accumulator = problem.types.accumulator;
-    const bool narrow = hasNarrowAccumulator(problem);
-    double sum = 0;
-    double replayed = 0;
-    double worstCase = 0;
-    double squares = 0;
-    for (const double product : products) {
-        sum += product;
-        const double partial = std::max(std::abs(sum), std::abs(sum + bias));
-        worstCase += partial + std::abs(product);
-        squares += partial * partial + product * product;
-        if (narrow)
-            replayed = roundedTo(accumulator, replayed + product);
-    }
-    if (!narrow)
-        return unitRoundoff(accumulator) * worstCase;
-    // The worst case of a 16-bit sum is as large as the sum, and would excuse any mistake. Take
-    // independent roundings instead, plus what this order loses systematically.
-    const double systematic = std::isfinite(replayed) ? std::abs(replayed - sum) : 0;
-    return unitRoundoff(accumulator) * std::min(worstCase, 4 * std::sqrt(squares)) + systematic;
-}
-
 double outputRounding(const Problem& problem, double expected)
 {
     const DType output = problem.types.output;
@@ -172,9 +146,8 @@ private:
             const double m = totals.magnitude + std::abs(bias);
 
             const double value = r < lowest ? lowest : r > highest ? highest : r;
-            const double bound = summing * (2 * rootOfN * m + n * std::abs(r) / 2)
-                                 + storing * std::abs(value) + outputStep
-                                 + (m < Tiny ? n : 0) * accumulatorStep;
+            const double bound = summingBound(summing, n, rootOfN, m, r) + storing * std::abs(value)
+                                 + outputStep + (m < Tiny ? n : 0) * accumulatorStep;
             expected[i] = value;
             bounds[i] = bound < HUGE_VAL ? bound : 0;
         };
@@ -231,6 +204,29 @@ std::optional<double> reconsiderInteger(const Case& data, Index output, double a
 
 } // namespace
 
+double orderedError(DType accumulator, std::span<const double> products, double bias)
+{
+    const bool narrow = traits(accumulator).bytes < 4;
+    double sum = 0;
+    double replayed = 0;
+    double worstCase = 0;
+    double squares = 0;
+    for (const double product : products) {
+        sum += product;
+        const double partial = std::max(std::abs(sum), std::abs(sum + bias));
+        worstCase += partial + std::abs(product);
+        squares += partial * partial + product * product;
+        if (narrow)
+            replayed = roundedTo(accumulator, replayed + product);
+    }
+    if (!narrow)
+        return unitRoundoff(accumulator) * worstCase;
+    // The worst case of a 16-bit sum is as large as the sum, and would excuse any mistake. Take
+    // independent roundings instead, plus what this order loses systematically.
+    const double systematic = std::isfinite(replayed) ? std::abs(replayed - sum) : 0;
+    return unitRoundoff(accumulator) * std::min(worstCase, 4 * std::sqrt(squares)) + systematic;
+}
+
 Reference computeReference(const Case& data)
 {
     const Shape shape = data.problem.outputShape();
@@ -264,17 +260,26 @@ std::optional<double> reconsider(const Case& data, const Reference& reference, I
             return bound;
     }
 
+    // A library may store the sum, and then add the bias to what it stored.
+    const double storing = traits(problem.types.output).bytes < 4 && data.bias
+                               ? unitRoundoff(problem.types.output)
+                               : 0;
+    const double bias = biasOf(data, problem.filterOf(output));
+    const double twice = bound == 0 ? 0 : storing * std::abs(expected - bias);
+    if (std::abs(actual - expected) <= bound + twice)
+        return bound + twice;
     // The bound from partial sums is at most sqrt(n) times the first, so most wrong outputs
     // need no second look.
     const auto n = double(problem.groupChannels() * volume(problem.kernelExtents()) + 1);
-    const bool near = std::abs(actual - expected) <= (std::sqrt(n) + 1) * bound;
+    const bool near = std::abs(actual - expected) <= (std::sqrt(n) + 1) * bound + twice;
     if (!near && (bound == 0 || !hasNarrowAccumulator(problem)))
         return std::nullopt;
 
     const Products products = productsOf(data, output);
-    const double wider = outputRounding(problem, expected)
-                         + std::max(orderedError(problem, products.channelOuter, products.bias),
-                                    orderedError(problem, products.tapOuter, products.bias));
+    const double wider =
+        outputRounding(problem, expected) + twice
+        + std::max(orderedError(problem.types.accumulator, products.channelOuter, products.bias),
+                   orderedError(problem.types.accumulator, products.tapOuter, products.bias));
     const bool admitted =
         std::isfinite(wider) && agrees(actual, expected, wider, problem.types.output);
     return admitted ? std::optional(wider) : std::nullopt;

@@ -4,6 +4,8 @@
 
 #include "problem/Case.h"
 
+#include <cmath>
+
 namespace convscope {
 
 struct Reference {
@@ -25,8 +27,14 @@ bool agrees(double actual, double expected, double bound, DType output);
 std::optional<double> reconsider(const Case& data, const Reference& reference, Index output,
                                  double actual);
 
-/// The cases that a kernel with the declared lower precision may really be computing: one for
-/// each way of rounding the operands.
-std::vector<Case> withRoundedOperands(const Case& data);
+/// The first bound's share for adding `n` terms, whose magnitudes add to `m` and whose sum is `r`.
+inline double summingBound(double roundoff, double n, double rootOfN, double m, double r)
+{
+    return roundoff * (2 * rootOfN * m + n * std::abs(r) / 2);
+}
+
+/// How much an accumulator can lose when it adds `products` in this order. The bias may come first
+/// or last.
+double orderedError(DType accumulator, std::span<const double> products, double bias);
 
 } // namespace convscope

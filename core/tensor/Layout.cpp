@@ -70,6 +70,17 @@ AxisOrder parseAxisOrder(std::string_view name, std::string_view logicalLetters)
     return order;
 }
 
+std::string axisOrderName(const AxisOrder& order, std::string_view logicalLetters)
+{
+    std::string name;
+    for (const auto& [axis, block] : order) {
+        const char letter = logicalLetters[size_t(axis)];
+        name +=
+            block > 0 ? std::to_string(block) + char(std::tolower(letter)) : std::string(1, letter);
+    }
+    return name;
+}
+
 Layout::Layout(const Shape& shape)
     : Layout(shape, plainOrder(shape.size()))
 {
@@ -143,6 +154,42 @@ Layout Layout::withoutFiller(int axis, Index size) const
     return cropped;
 }
 
+AxisOrder Layout::order() const
+{
+    AxisOrder result;
+    for (const Part& part : m_parts) {
+        const bool inner = std::ranges::count(result, int(part.axis), &StoredAxis::logicalAxis) > 0;
+        result.push_back({int(part.axis), inner ? part.extent : 0});
+    }
+    return result;
+}
+
+Shape Layout::strides() const
+{
+    Shape result;
+    for (const Part& part : m_parts)
+        result.push_back(part.stride);
+    return result;
+}
+
+Layout Layout::withStrides(const Shape& strides, Index offset) const
+{
+    const Layout checked(storedShape(), strides, offset);
+    Layout result = *this;
+    result.m_offset = checked.m_offset;
+    for (size_t i = 0; i < m_parts.size(); ++i)
+        result.m_parts[i].stride = strides[i];
+    return result;
+}
+
+Layout Layout::descending() const
+{
+    Layout sorted = *this;
+    std::erase_if(sorted.m_parts, [](const Part& part) { return part.extent == 1; });
+    std::ranges::stable_sort(sorted.m_parts, std::greater(), &Part::stride);
+    return sorted;
+}
+
 Shape Layout::storedShape() const
 {
     Shape stored;
@@ -194,7 +241,7 @@ Index Layout::elementAtAddress(Index address) const
         return -1;
     std::array<Index, MostAxes> coordinates{};
     for (const Part& part : m_parts) {
-        const Index steps = rest < part.stride ? 0 : rest / part.stride;
+        const Index steps = rest < part.stride || part.stride == 0 ? 0 : rest / part.stride;
         rest -= steps * part.stride;
         coordinates.at(part.axis) += std::min(steps, part.extent) * part.unit;
     }

@@ -26,6 +26,9 @@ AxisOrder plainOrder(size_t rank);
 /// Reads a name such as NHWC or OIHW4i4o against the logical axes' letters, such as NCHW.
 AxisOrder parseAxisOrder(std::string_view name, std::string_view logicalLetters);
 
+/// The reverse of parseAxisOrder.
+std::string axisOrderName(const AxisOrder& order, std::string_view logicalLetters);
+
 class Layout {
 public:
     Layout() = default;
@@ -43,7 +46,13 @@ public:
     Layout withoutFiller(int axis, Index size) const;
 
     const Shape& shape() const { return m_shape; }
+    AxisOrder order() const;
     Shape storedShape() const;
+    /// For each stored axis.
+    Shape strides() const;
+    Layout withStrides(const Shape& strides, Index offset) const;
+    /// It has gaps, an offset, or strides that are not those of its order.
+    bool isStrided() const { return *this != Layout(m_shape, order()); }
     Index offset() const { return m_offset; }
     /// One past the highest address.
     Index span() const;
@@ -54,6 +63,8 @@ public:
     Index distance(size_t axis, Index coordinate) const;
     /// The element at an address, or -1 if there is none. The strides must descend.
     Index elementAtAddress(Index address) const;
+    /// The same addresses, with the stored axes sorted so that they do.
+    Layout descending() const;
 
     bool operator==(const Layout&) const = default;
 

@@ -24,8 +24,7 @@ bool matches(const Case& data, const std::vector<double>& actual)
 {
     return judge(data,
                  Tensor::fromValues(data.problem.types.output, data.problem.outputShape(), actual))
-               .verdict()
-           == Verdict::Match;
+               .mismatches == 0;
 }
 
 } // namespace
@@ -34,7 +33,7 @@ TEST_CASE("an error the size of one term among 4,608 is found, and nothing else"
 {
     const Case data = caseOf("mb2ic512ih6oc4kh3ph1");
     Tensor actual = idealOutput(data);
-    CHECK(judge(data, actual).verdict() == Verdict::Match);
+    CHECK(judge(data, actual).mismatches == 0);
     for (const Index output : {200, 50})
         actual.set(output, actual.at(output) + (output == 50 ? 1 : 2) * 0.58 / std::sqrt(4608));
     const Judgement judgement = judge(data, actual);

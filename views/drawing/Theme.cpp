@@ -21,7 +21,9 @@ QFrame#banner[state="good"] { background: #17302a; }
 QFrame#banner[state="bad"] { background: #3a1e21; }
 QFrame#banner[state="good"] QLabel[role="headline"] { color: #5fd39b; }
 QFrame#banner[state="bad"] QLabel[role="headline"] { color: #ff6b61; }
-QFrame#banner QPushButton { background: #722c2c; }
+QFrame#banner[state="rounding"] { background: #3a3018; }
+QFrame#banner[state="rounding"] QLabel[role="headline"] { color: #f0c05a; }
+QFrame#banner[state="bad"] QPushButton { background: #722c2c; }
 QFrame#message { background: #453413; }
 
 QPushButton, QToolButton, QComboBox {

@@ -1,10 +1,12 @@
 #include "views/panels/Banner.h"
 
+#include "debugger/DiagnosisText.h"
 #include "debugger/Report.h"
 #include "views/drawing/Theme.h"
 
 #include <QGridLayout>
 #include <QLabel>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QStyle>
 
@@ -17,6 +19,7 @@ Banner::Banner()
     , m_detail(plainLabel(
           "text", tr("Open a case, a model or a trace, choose an example, or type a descriptor.")))
     , m_firstWrong(keyedButton("firstWrong", {}, Qt::Key_F))
+    , m_details(keyedButton("details", tr("Details…"), Qt::Key_D))
 {
     setObjectName("banner");
     m_headline->setObjectName("verdict");
@@ -25,13 +28,24 @@ Banner::Banner()
     m_ran->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     m_firstWrong->hide();
+    m_details->hide();
+    connect(m_details, &QPushButton::clicked, this, [this] {
+        auto* const box = new QMessageBox(QMessageBox::NoIcon, tr("Diagnosis"),
+                                          qt(runText(*m_run)).trimmed(), QMessageBox::Close, this);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->setTextFormat(Qt::PlainText);
+        box->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        box->setStyleSheet("QLabel#qt_msgbox_label { min-width: 760px; }");
+        box->open();
+    });
     auto* const grid = new QGridLayout;
     grid->setHorizontalSpacing(16);
     grid->setVerticalSpacing(1);
     grid->addWidget(m_headline, 0, 0);
     grid->addWidget(m_ran, 0, 1);
     grid->addWidget(m_detail, 1, 0, 1, 2);
-    grid->addWidget(m_firstWrong, 0, 2, 2, 1);
+    grid->addWidget(m_details, 0, 2, 2, 1);
+    grid->addWidget(m_firstWrong, 0, 3, 2, 1);
     grid->setColumnStretch(1, 1);
     body().addLayout(grid);
     connect(m_firstWrong, &QPushButton::clicked, this,
@@ -43,7 +57,8 @@ void Banner::refresh()
     if (std::exchange(m_run, frame().run) == frame().run)
         return;
     const Run& run = *m_run;
-    std::string detail = verdictDetail(run);
+    std::string detail =
+        run.judgement.mismatches > 0 && !run.heldBack ? diagnosisSummary(run) : verdictDetail(run);
     const bool found = run.inspection.hasErrors();
     if (found) {
         const Finding& first = run.inspection.findings.front();
@@ -57,15 +72,21 @@ void Banner::refresh()
     if (found)
         headline += (run.judgement.mismatches == 0 ? ", but it has an error: " : ". Error: ")
                     + std::string(nameIn(FindingNames, run.inspection.findings.front().kind));
-    m_headline->setText((run.isGood() ? "✓ " : "✕ ") + qt(headline));
+    m_headline->setText((run.isGood()                         ? "✓ "
+                         : run.verdict() == Verdict::Rounding ? "≈ "
+                                                              : "✕ ")
+                        + qt(headline));
     m_ran->setText(qt(runSummary(run)));
     m_detail->setText(qt(detail));
     m_firstWrong->setText(found         ? tr("Go to the finding")
                           : run.program ? tr("Go to first wrong step")
                                         : tr("Go to first wrong output"));
     m_firstWrong->setVisible(!run.isGood());
-    setProperty("state", run.isGood() ? "good" : "bad");
-    for (QWidget* widget : std::initializer_list<QWidget*>{this, m_headline})
+    m_details->setVisible(!run.isGood());
+    const bool rounding = run.verdict() == Verdict::Rounding && !found;
+    setProperty("state", run.isGood() ? "good" : rounding ? "rounding" : "bad");
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{this, m_headline, m_details, m_firstWrong})
         style()->polish(widget);
     update();
 }

@@ -6,7 +6,7 @@ class QPushButton;
 
 namespace convscope {
 
-/// The verdict, what ran where, and the way to the first wrong step.
+/// The verdict and its cause, what ran where, and the way to the first wrong step.
 class Banner final : public View {
     Q_OBJECT
 
@@ -20,6 +20,7 @@ private:
     QLabel* m_ran;
     QLabel* m_detail;
     QPushButton* m_firstWrong;
+    QPushButton* m_details;
     std::shared_ptr<const Run> m_run;
 };
 

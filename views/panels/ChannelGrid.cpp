@@ -114,8 +114,10 @@ ChannelGrid::Thumbnail& ChannelGrid::thumbnail(Index channel)
     Thumbnail& thumbnail = entry->second;
     const Judgement& judgement = m_frame->run->judgement; // the thumbnails go when the run does
     if (isNew) {
-        const Tensor& values =
-            m_content == Actual ? judgement.actual : judgement.reference.expected;
+        const Tensor& values = m_content == Actual ? judgement.actual
+                               : m_content == Replayed
+                                   ? m_frame->run->diagnosis.explanations.at(0).replayed
+                                   : judgement.reference.expected;
         if (m_content == Error) {
             thumbnail.color = [&, scale = ErrorScale(judgement, plane, Metric::OverBound)](
                                   Index output) { return scale.cell(judgement, output); };
@@ -127,8 +129,8 @@ ChannelGrid::Thumbnail& ChannelGrid::thumbnail(Index channel)
             const Index output = plane.element(cell);
             if (content == Error)
                 return ErrorScale::rank(judgement, output);
-            return content == Actual && judgement.isWrong(output) ? HUGE_VAL
-                                                                  : std::abs(values.at(output));
+            return content != Expected && judgement.isWrong(output) ? HUGE_VAL
+                                                                    : std::abs(values.at(output));
         };
         thumbnail.raster.setGrid({plane.rows, plane.columns, {}, rank});
     }
@@ -137,7 +139,7 @@ ChannelGrid::Thumbnail& ChannelGrid::thumbnail(Index channel)
             const Index output = plane.element(cell);
             const HeatCell look = thumbnail.color(output);
             const bool pending =
-                m_content != Expected && m_frame->unit
+                m_content != Expected && m_content != Replayed && m_frame->unit
                 && !m_frame->isWritten(output, m_frame->run->program->writerOf(output));
             return pending ? HeatCell{blended(look.color, theme::Well, 0.72)} : look;
         });

@@ -12,7 +12,7 @@ class ChannelGrid final : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    enum Content : std::uint8_t { Actual, Expected, Error };
+    enum Content : std::uint8_t { Actual, Expected, Replayed, Error };
 
     ChannelGrid();
 

@@ -8,12 +8,14 @@
 namespace convscope {
 
 ChannelsView::ChannelsView()
-    : View(tr("Output channels"))
+    : View(tr("Output"))
     , m_grid(new ChannelGrid)
     , m_image(addAxisBox(tr("image"), 0))
     , m_depth(addAxisBox(tr("depth"), 2))
 {
-    addModes({tr("Actual"), tr("Reference"), tr("Error")});
+    addModes({tr("Actual"), tr("Reference"), tr("Replay"), tr("Error")});
+    setModeVisible(ChannelGrid::Replayed, false);
+    cycleModesWith(Qt::Key_V);
     auto* const boxes = new QHBoxLayout;
     boxes->addWidget(m_image);
     boxes->addWidget(m_depth);
@@ -51,6 +53,7 @@ void ChannelsView::refresh()
     };
     show(*m_image, plane.image, problem.batch);
     show(*m_depth, plane.depth, problem.outputExtents()[0]);
+    setModeVisible(ChannelGrid::Replayed, !frame().run->diagnosis.explanations.empty());
     m_grid->showFrame(framePointer(), ChannelGrid::Content(mode()));
 }
 

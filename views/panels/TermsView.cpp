@@ -55,7 +55,7 @@ TermsView::TermsView()
         if (!index.isValid())
             return;
         const TermRow& term = m_model->term(index.row());
-        m_route->setText(qt(frame().wording->route(term)));
+        m_route->setText(frame().unit ? qt(frame().wording->route(term)) : QString());
         requestEvent(term.loaded());
     };
     // A click on the current row changes nothing in the table, but must still go there.
@@ -75,7 +75,7 @@ void TermsView::refresh()
     m_summary->setText(qt(termsSummary(frame())));
     m_route->setText(frame().terms->write ? tr("Click a term to go to the step that loaded it.")
                                           : QString());
-    m_table->setColumnHidden(TermsModel::Did, !frame().terms->write);
+    m_table->setColumnHidden(TermsModel::Did, !frame().terms->isCompared);
 }
 
 } // namespace convscope

@@ -5,6 +5,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QShortcut>
 
 namespace convscope {
 
@@ -68,6 +69,17 @@ void View::setModeVisible(int mode, bool visible)
         m_mode = 0;
         m_modes[0]->setChecked(true);
     }
+}
+
+void View::cycleModesWith(Qt::Key key)
+{
+    connect(new QShortcut(key, this), &QShortcut::activated, this, [this] {
+        size_t next = size_t(m_mode);
+        do
+            next = (next + 1) % m_modes.size();
+        while (m_modes[next]->isHidden());
+        m_modes[next]->click();
+    });
 }
 
 QPushButton* View::addHeaderButton(const QString& name)

@@ -45,6 +45,7 @@ protected:
     int mode() const { return m_mode; }
     /// Hiding the chosen mode chooses the first.
     void setModeVisible(int mode, bool visible);
+    void cycleModesWith(Qt::Key key);
 
     void requestOutput(Index element);
     void requestEvent(const Event& event);

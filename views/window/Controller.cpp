@@ -86,19 +86,31 @@ void Controller::start(QThreadPool& pool, std::function<Finish()> job)
     });
 }
 
-void Controller::load(std::function<Session()> makeSession)
+void Controller::load(PathRequest path, std::function<Session(const PathRequest&)> makeSession)
 {
     stopComparing();
     Q_EMIT loadingChanged(true);
+    const int ticket = ++m_latestLoad;
+    path.progress = [this, ticket, shown = std::make_shared<std::atomic<int>>(-1)](
+                        std::string_view activity, double done) {
+        if (const int percent = int(100 * done); percent > shown->load()) {
+            *shown = percent;
+            QMetaObject::invokeMethod(this, [=, this, text = qt(activity)] {
+                if (ticket == m_latestLoad)
+                    Q_EMIT diagnosisAdvanced(text, percent);
+            });
+        }
+        return ticket == m_latestLoad && ticket != m_cancelledLoad;
+    };
     start(m_loads,
-          [this, ticket = ++m_latestLoad, makeSession = std::move(makeSession)]() -> Finish {
+          [this, ticket, path = std::move(path), makeSession = std::move(makeSession)]() -> Finish {
               if (ticket != m_latestLoad)
                   return {};
               std::shared_ptr<Session> session;
               FramePointer frame;
               QString error;
               try {
-                  session = std::make_shared<Session>(makeSession());
+                  session = std::make_shared<Session>(makeSession(path));
                   frame = std::make_shared<const Frame>(session->frame());
               } catch (const std::exception&) {
                   error = qt(currentErrorMessage());
@@ -124,10 +136,11 @@ void Controller::show(FramePointer frame)
 
 void Controller::open(const CaseRequest& request, const PathRequest& path, const Target& target)
 {
-    load([=, this] {
-        Session session = showsSavedTrace(request, path)
-                              ? Session(openTrace(request.source, path.checks))
-                              : sessionOf(convscope::runPath(openCase(request), path, m_devices));
+    load(path, [=, this](const PathRequest& watched) {
+        Session session =
+            showsSavedTrace(request, watched)
+                ? Session(openTrace(request.source, watched))
+                : sessionOf(convscope::runPath(openCase(request), watched, m_devices));
         moveTo(session, target);
         return session;
     });
@@ -137,8 +150,8 @@ void Controller::openLoosely(const CaseRequest& request, const std::string& pict
                              const PathRequest& path)
 {
     const Finish proceed = [=, this] {
-        load([=, this] {
-            return sessionOf(runPreferring(openPreferring(request, picture), path, m_devices));
+        load(path, [=, this](const PathRequest& watched) {
+            return sessionOf(runPreferring(openPreferring(request, picture), watched, m_devices));
         });
     };
     if (extensionOf(request.source) != ".onnx" || !request.node.empty())
@@ -153,8 +166,8 @@ void Controller::openLoosely(const CaseRequest& request, const std::string& pict
 void Controller::runPath(const PathRequest& path)
 {
     if (m_frame)
-        load([this, path, shown = m_frame] {
-            return sessionOf(convscope::runPath(shown->run->data, path, m_devices), shown);
+        load(path, [this, shown = m_frame](const PathRequest& watched) {
+            return sessionOf(convscope::runPath(shown->run->data, watched, m_devices), shown);
         });
 }
 
@@ -163,9 +176,9 @@ void Controller::replaceInput(const std::string& file, const Generator& generato
 {
     if (!m_frame)
         return;
-    load([=, this, shown = m_frame] {
+    load(path, [=, this, shown = m_frame](const PathRequest& watched) {
         return sessionOf(
-            runPreferring(withOtherInput(shown->run->data, file, generator), path, m_devices),
+            runPreferring(withOtherInput(shown->run->data, file, generator), watched, m_devices),
             shown);
     });
 }

@@ -32,6 +32,8 @@ public:
     void move(const Move& move);
     void saveTrace(const std::string& file);
     void listDevices();
+    /// Ends the diagnosis that is under way. The run opens with what has been found so far.
+    void cancelDiagnosis() { m_cancelledLoad = m_latestLoad.load(); }
     /// Runs every path on the open problem, and reports each as it finishes.
     void comparePaths(const PathRequest& settings);
     void stopComparing() { ++m_latestComparison; }
@@ -48,6 +50,7 @@ Q_SIGNALS:
     void failed(const QString& message);
     void saved(const QString& file);
     void loadingChanged(bool loading);
+    void diagnosisAdvanced(const QString& activity, int percent);
     void nodeNeeded(const convscope::CaseRequest& request,
                     const std::vector<convscope::ConvNode>& nodes);
     void devicesListed(const std::vector<convscope::DeviceInfo>& devices);
@@ -60,7 +63,8 @@ private:
     using Finish = std::function<void()>;
 
     void start(QThreadPool& pool, std::function<Finish()> job);
-    void load(std::function<Session()> makeSession);
+    /// `makeSession` gets `path` with its progress reported here.
+    void load(PathRequest path, std::function<Session(const PathRequest&)> makeSession);
     void show(FramePointer frame);
 
     Devices& m_devices;
@@ -68,6 +72,7 @@ private:
     FramePointer m_frame;
     int m_jobs = 0;
     std::atomic<int> m_latestLoad = 0;
+    std::atomic<int> m_cancelledLoad = 0;
     std::atomic<int> m_latestMove = 0;
     std::atomic<int> m_latestComparison = 0;
     QThreadPool m_loads;

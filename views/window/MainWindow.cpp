@@ -13,12 +13,13 @@
 #include "views/panels/TermsView.h"
 #include "views/panels/TimelineView.h"
 #include "views/window/MessageBar.h"
+#include "views/window/ProgressBar.h"
 #include "views/window/Toolbar.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>
 #include <QMimeData>
-#include <QProgressBar>
+
 #include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -92,9 +93,7 @@ MainWindow::MainWindow(Devices& devices)
     setFocusPolicy(Qt::ClickFocus);
     resize(1600, 960);
 
-    auto* const progress = new QProgressBar;
-    progress->setFixedHeight(2);
-    progress->setTextVisible(false);
+    auto* const progress = new ProgressBar(m_controller);
     auto* const message = new MessageBar;
     auto* const timeline = addView<TimelineView>();
     QSplitter* const upper = split(
@@ -119,10 +118,7 @@ MainWindow::MainWindow(Devices& devices)
     column->addWidget(timeline);
     setFocus();
 
-    connect(&m_controller, &Controller::loadingChanged, this, [=](bool loading) {
-        progress->setRange(0, loading ? 0 : 1);
-        timeline->pause();
-    });
+    connect(&m_controller, &Controller::loadingChanged, timeline, &TimelineView::pause);
     connect(&m_controller, &Controller::failed, timeline, &TimelineView::pause);
     connect(&m_controller, &Controller::failed, message, &MessageBar::showMessage);
     connect(&m_controller, &Controller::saved, message,

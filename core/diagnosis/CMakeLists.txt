@@ -1,0 +1,2 @@
+convscope_library(diagnosis PUBLIC convscope::analysis PRIVATE Eigen3::Eigen)
+convscope_vectorise(diagnosis)

@@ -1,0 +1,52 @@
+#include "diagnosis/Diagnosis.h"
+
+#include "diagnosis/Search.h"
+#include "diagnosis/Structure.h"
+#include "tensor/Stopwatch.h"
+
+namespace convscope {
+
+Diagnosis diagnose(const Case& data, const Judgement& judgement, const Progress& progress)
+{
+    const Stopwatch stopwatch;
+    Diagnosis diagnosis;
+    if (judgement.mismatches > 0) {
+        Search search(data, judgement, progress);
+        diagnosis.explanations = search.run();
+        diagnosis.cancelled = search.isCancelled();
+        if (progress)
+            progress("finished", 1);
+        if (!diagnosis.confirmed())
+            diagnosis.structure = structureOf(data.problem, judgement.actual, search.bestExpected(),
+                                              search.leftOver());
+    }
+    diagnosis.blindSpots = blindSpotsOf(data);
+    diagnosis.seconds = stopwatch.seconds();
+    return diagnosis;
+}
+
+TermReport termsThrough(const Explanation& explanation, const Case& data, Index output)
+{
+    const Replay& replay = *explanation.replay;
+    Recipe recipe = Sampler().recipe(replay, output);
+    if (const std::optional<Source> source = sourceOf(replay, data.problem.outputExtents(), output);
+        source && data.bias) {
+        const double used = (*replay.bias)[size_t(source->filter)];
+        const double own = data.bias->at(source->filter);
+        const auto biasAt = [](Index filter) {
+            return Origin{.kind = Origin::Element, .role = Role::Bias, .element = filter};
+        };
+        Index other = 0;
+        while (other < data.problem.filters && data.bias->at(other) != used)
+            ++other;
+        if (used == own || used == 2 * own)
+            recipe.addends.assign(used == own ? 1 : 2, biasAt(source->filter));
+        else if (used != 0)
+            recipe.addends = {other < data.problem.filters
+                                  ? biasAt(other)
+                                  : Origin{.kind = Origin::Constant, .value = used}};
+    }
+    return compareTerms(data.problem, output, recipe);
+}
+
+} // namespace convscope

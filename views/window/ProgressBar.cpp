@@ -1,0 +1,50 @@
+#include "views/window/ProgressBar.h"
+
+#include "views/drawing/Theme.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace convscope {
+
+ProgressBar::ProgressBar(Controller& controller)
+{
+    auto* const line = new QProgressBar;
+    line->setFixedHeight(2);
+    line->setTextVisible(false);
+    QLabel* const activity = plainLabel("muted");
+    QPushButton* const cancel = keyedButton("cancelDiagnosis", tr("Cancel"), Qt::Key_C);
+    auto* const details = new QWidget;
+    details->hide();
+    auto* const row = new QHBoxLayout(details);
+    row->setContentsMargins({});
+    row->addWidget(activity, 1);
+    row->addWidget(cancel);
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addWidget(line);
+    column->addWidget(details);
+
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(300);
+    connect(&m_patience, &QTimer::timeout, details, &QWidget::show);
+    connect(cancel, &QPushButton::clicked, &controller, &Controller::cancelDiagnosis);
+    connect(&controller, &Controller::loadingChanged, this, [=, this](bool loading) {
+        line->setRange(0, loading ? 0 : 1);
+        line->reset();
+        m_patience.stop();
+        details->hide();
+    });
+    connect(&controller, &Controller::diagnosisAdvanced, this,
+            [=, this](const QString& text, int percent) {
+                line->setRange(0, 100);
+                line->setValue(percent);
+                activity->setText(tr("The output is wrong. Looking for the cause: %1…").arg(text));
+                if (details->isHidden() && !m_patience.isActive())
+                    m_patience.start();
+            });
+}
+
+} // namespace convscope
