@@ -8,6 +8,7 @@
 #include <QApplication>
 #endif
 
+#include <atomic>
 #include <iostream>
 
 namespace {
