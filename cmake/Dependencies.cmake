@@ -8,6 +8,10 @@ find_package(hwy REQUIRED)
 # Our kernels keep vectors in arrays, which the sizeless vectors of SVE and RVV do not allow.
 target_compile_definitions(hwy::hwy INTERFACE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# GCC compiles implicit constructors outside Highway's NEON target, which includes this extension.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(hwy::hwy INTERFACE -march=armv8-a+crypto)
+endif()
 find_package(nlohmann_json REQUIRED)
 if(CONVSCOPE_WINDOW)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
