@@ -8,7 +8,7 @@
 
 namespace {
 
-/// On a terminal, a long diagnosis keeps one line up to date. Ctrl-C cancels it.
+/// On a terminal, a long diagnosis keeps one line up to date.
 convscope::Progress terminalProgress()
 {
     if (isatty(STDERR_FILENO) == 0 || isatty(STDOUT_FILENO) == 0)

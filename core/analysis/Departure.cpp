@@ -16,6 +16,9 @@ std::optional<Blame> fromTerms(const TermReport& report, const Wording& wording)
 {
     const TermRow* first = nullptr;
     const auto eventOf = [](const TermRow& row) {
+        // Padding that is a constant has no load, and comes in where it is staged.
+        if (row.input && !row.input->entered && row.input->staged)
+            return row.input->staged;
         return row.loaded() ? row.loaded() : row.multiplied;
     };
     for (const TermRow& row : report.rows) {
@@ -33,7 +36,7 @@ std::optional<Blame> fromTerms(const TermReport& report, const Wording& wording)
     if (first->isAddend)
         return Blame{eventOf(*first),
                      fmt::format("{} is added to it", wording.origin(*first->input))};
-    return Blame{eventOf(*first), fmt::format("{} is to meet {}, and should meet {}", factor,
+    return Blame{eventOf(*first), fmt::format("{} will meet {}, but should meet {}", factor,
                                               wording.did(*first), wording.should(*first))};
 }
 

@@ -84,8 +84,13 @@ std::vector<std::string> nextExperiment(const Run& run)
     // where each weight lands.
     const std::string_view fill =
         run.data.hasExactSums() || run.data.problem.isInteger() ? "impulse" : "integers";
-    const std::string command = fmt::format(
-        "convscope check {}{} --fill {}", descriptorOf(run.data.problem), flagsOf(run.data), fill);
+    Case probe = run.data;
+    // The case's scales are made for long sums, and would round an impulse's outputs away.
+    if (auto& scales = probe.problem.requantization)
+        scales = Requantization{.outputZeroPoint = scales->outputZeroPoint,
+                                .rounding = scales->rounding};
+    const std::string command = fmt::format("convscope check {}{} --fill {}",
+                                            descriptorOf(probe.problem), flagsOf(probe), fill);
     const auto path = std::ranges::find(builtInPaths(), run.path, &Path::name);
     if (path == builtInPaths().end())
         return {command + " --path direct --save-case probe",

@@ -29,7 +29,7 @@ std::string verdictHeadline(const Run& run)
         return judgement.actual.size() == 1 ? "Match: the one output is right"
                                             : fmt::format("Match: all {} outputs are right", all);
     if (run.verdict() == Verdict::Rounding)
-        return fmt::format("Rounding: {} of {} outputs differ, by a lower precision alone",
+        return fmt::format("Rounding: {} of {} outputs differ, only because of a lower precision",
                            countText(judgement.mismatches), all);
     return fmt::format("Mismatch: {} of {} outputs {} wrong", countText(judgement.mismatches), all,
                        judgement.mismatches == 1 ? "is" : "are");
@@ -81,6 +81,8 @@ std::string problemSummary(const Problem& problem)
         traitsOfNote.emplace_back("flipped kernel");
     if (problem.precision != Precision::Full)
         traitsOfNote.push_back(nameIn(PrecisionNames, problem.precision));
+    if (traits(problem.types.accumulator).bytes < 4)
+        traitsOfNote.emplace_back("16-bit sums");
     if (problem.requantization)
         traitsOfNote.emplace_back("requantised");
     return fmt::format("{} ({}): input {}, weights {}, output {}", descriptorOf(problem),

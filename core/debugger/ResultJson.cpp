@@ -7,7 +7,6 @@
 #include "tensor/InputError.h"
 
 #include <cmath>
-#include <set>
 
 namespace convscope {
 namespace {
@@ -82,25 +81,22 @@ Json findingJson(const Finding& finding, const Run& run)
     });
 }
 
-/// A cause that is part of several explanations is listed with the first.
 Json causesJson(const Run& run)
 {
     std::vector<Json> causes;
-    std::set<std::string> listed;
+
     for (const Explanation& explanation : run.diagnosis.explanations) {
         for (const Cause& cause : explanation.causes) {
-            if (listed.insert(cause.id).second) {
-                causes.push_back(
-                    Json::object({{"id", cause.id},
-                                  {"confirmed", explanation.confirmed},
-                                  {"explains", explanation.explains},
-                                  {"text", fmt::format("{} {} {}", cause.text, explanation.evidence,
-                                                       cause.where)},
-                                  {"explanation", &explanation - run.diagnosis.explanations.data()},
-                                  {"matches_with", cause.remedy.empty() || !explanation.isRounding()
-                                                       ? Json()
-                                                       : Json(cause.remedy)}}));
-            }
+
+            causes.push_back(Json::object(
+                {{"id", cause.id},
+                 {"confirmed", explanation.confirmed},
+                 {"explains", explanation.explains},
+                 {"text", fmt::format("{} {} {}", cause.text, explanation.evidence, cause.where)},
+                 {"explanation", &explanation - run.diagnosis.explanations.data()},
+                 {"matches_with", cause.remedy.empty() || !explanation.isRounding()
+                                      ? Json()
+                                      : Json(cause.remedy)}}));
         }
     }
     return Json::array(causes);

@@ -68,6 +68,8 @@ constexpr auto Kinds = std::to_array<CauseKind>({
      "Look at the type of the running sum, or at the compute type that the library was given."},
     {"winograd", Rounds, nullptr, nullptr,
      "Libraries choose it for 3x3 layers; force another algorithm to compare."},
+    {"transform-rounding", Rounds, nullptr, nullptr,
+     "Libraries choose an FFT for large kernels and batches; force another algorithm to compare."},
 });
 // clang-format on
 

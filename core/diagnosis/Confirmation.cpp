@@ -23,6 +23,13 @@ double Search::evidenceBits(const Replay& replay, const Rerun& rerun) const
     const double ofPlace = exact ? std::log2(double(size) / double(judgement.mismatches)) : 0;
     const double ofType =
         traits(m_evidence.problem.types.output).precision - traits(replay.storedAs).precision;
+    // Where the case clamps, any wrong sum lands on the limit as often as the outputs do.
+    const auto isClamped = [&](Index i) { return !replay.unwritten && m_evidence.isClamped(i); };
+    std::map<double, double> clamped;
+    for (Index i = 0; i < size; ++i) {
+        if (isClamped(i))
+            ++clamped[m_evidence.actualAt(i)];
+    }
     double bits = 0;
     for (Index i = 0; i < size; ++i) {
         if (!judgement.isWrong(i) || rerun.failed.data<std::uint8_t>()[i] != 0)
@@ -32,7 +39,9 @@ double Search::evidenceBits(const Replay& replay, const Rerun& rerun) const
         if (std::abs(actual - rerun.values.data<double>()[i]) > bound)
             continue;
         const double ratio = std::abs(actual - judgement.expected(i)) / bound;
-        bits += ofPlace + ofType + (ratio < 0x1p24 ? std::log2(std::max(ratio, 1.0)) : MostOfOne);
+        const double ofValue = ratio < 0x1p24 ? std::log2(std::max(ratio, 1.0)) : MostOfOne;
+        bits += isClamped(i) ? std::log2(double(size + 1) / clamped[actual])
+                             : ofPlace + ofType + ofValue;
     }
     return bits;
 }
@@ -113,8 +122,8 @@ bool Search::confirm(const Candidate& candidate)
         m_confirmed.push_back(std::move(explanation));
     } else if (candidate.size() == 1 && candidate[0].fittedBits == 0 && bits > 0
                && m_weak.size() < MostTies) {
-        explanation.evidence +=
-            " But so little is wrong that chance could do the same, so it is not confirmed.";
+        explanation.evidence += " But this output tells so little that chance could do the same, "
+                                "so it is not confirmed.";
         m_weak.push_back(std::move(explanation));
     }
     return true;

@@ -84,6 +84,13 @@ bool Evidence::isFree(Index output) const
     return std::isfinite(value) && value != 0 && value != m_floor && value != m_ceiling;
 }
 
+bool Evidence::isClamped(Index output) const
+{
+    const double value = actualAt(output);
+    return value == m_floor || (value == m_ceiling && std::isfinite(value))
+           || (value == 0 && problem.activation != Activation::None && !problem.requantization);
+}
+
 double Evidence::gainOf(Index filter) const
 {
     return problem.requantization ? rescaleRatio(*problem.requantization, filter) : 1;

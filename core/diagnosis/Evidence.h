@@ -22,6 +22,8 @@ public:
     double actualAt(Index output) const { return actual.data<double>()[output]; }
     /// Finite, and not at a limit that an activation or the output's type may have put it at.
     bool isFree(Index output) const;
+    /// It lies at a limit of the stated activation or the requantised type.
+    bool isClamped(Index output) const;
     /// How an output follows from its sum and bias, between those limits.
     double gainOf(Index filter) const;
     double zeroLevel() const;

@@ -284,15 +284,19 @@ void Search::tryStatistics()
             || replay.repeat.length > 1 || replay.rowTile > 0
             || !proceed("testing the errors' statistics", 0.9))
             continue;
-        if (strongestEffect(m_evidence, replay) > StrongestChance)
+        // An FFT's constants are rounded, which biases every output by about one roundoff.
+        const double roundoff = std::min(unitRoundoff(replay.problem.types.accumulator), 0x1p-24);
+        if (relativeError(replay) > 8 * roundoff
+            && strongestEffect(m_evidence, replay) > StrongestChance)
             continue;
         const std::optional<Sums> sums = sumsFor(candidate, replay);
         if (!sums)
             continue;
         const Rerun rerun = rerunOf(replay, sums, m_evidence.actual);
         const Residuals residuals(m_evidence, replay, *sums, rerun);
-        for (const auto& [name, test] :
-             {std::pair("f16-accumulator", &testHalfSum), {"winograd", &testWinograd}}) {
+        for (const auto& [name, test] : {std::pair("winograd", &testWinograd),
+                                         {"f16-accumulator", &testHalfSum},
+                                         {"transform-rounding", &testTransform}}) {
             if (std::optional<Mistake> mistake =
                     m_confirmed.empty() ? test(residuals) : std::nullopt) {
                 mistake->kind = &causeKind(name);
@@ -390,6 +394,13 @@ std::vector<Explanation> Search::run()
     }
     if (isOpen())
         findParts();
+    // An output that is all at the case's limit may be unwritten, or clamped after a mistake.
+    if (!m_weak.empty() && !m_confirmed.empty() && m_confirmed[0].replay->unwritten) {
+        m_confirmed[0].confirmed = false;
+        m_confirmed[0].evidence += " But other mistakes give the same, so it is not confirmed.";
+        m_weak.insert(m_weak.begin(), m_confirmed[0]);
+        return m_weak;
+    }
     return !m_confirmed.empty() ? m_confirmed : !m_weak.empty() ? m_weak : m_partial;
 }
 

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include <cstring>
+#include <numeric>
 
 namespace convscope {
 namespace {
@@ -110,6 +111,12 @@ private:
                                     ? periodOf(m_pixels)
                                     : std::nullopt)
             limits.push_back("flat pixels " + *period);
+        Index spacing = 0;
+        for (const Index output : m_wrong)
+            spacing = std::gcd(spacing, output - m_wrong[0]);
+        if (limits.empty() && spacing > 1 && m_wrong.size() >= 12)
+            limits.push_back(
+                fmt::format("flat elements {} of every {}", m_wrong[0] % spacing, spacing));
 
         const std::string first = listText(coordinatesOf(m_wrong[0], m_actual.shape()));
         if (m_wrong.size() == 1)
@@ -202,7 +209,7 @@ private:
             for (Index i = 0, size = m_actual.size(); i < size; ++i) {
                 const double distance = std::abs(m_expected[i] - value);
                 nearby += distance <= 100 * room + (isFloat(type) ? 0 : 50) ? 1 : 0;
-                if (distance <= room && ++hits <= 4096)
+                if (distance <= room && i != output && ++hits <= 4096)
                     ++votes[i - output];
             }
             found += hits > 0 ? 1 : 0;
@@ -239,9 +246,11 @@ private:
                 byFilter[m_problem.filterOf(output)].push_back(error);
             }
         }
+        const auto zero =
+            double(m_problem.requantization ? m_problem.requantization->outputZeroPoint : 0);
         const Index looked = std::min(m_actual.size(), MostProbes);
         for (Index i = 0; i < looked; ++i) {
-            const double value = m_expected[scattered(i, m_actual.size())];
+            const double value = m_expected[scattered(i, m_actual.size())] - zero;
             squares += std::isfinite(value) ? value * value / double(looked) : 0;
         }
         if (errors.empty() || squares == 0)

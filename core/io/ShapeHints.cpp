@@ -89,8 +89,9 @@ std::string shapeHints(const Problem& problem, const Tensor& output)
         if (ways.empty())
             offer("output_shape", Shape(sizes.begin(), sizes.end()));
     }
-    return ways.empty() ? ""
-                        : fmt::format(". That shape would come of {}", fmt::join(ways, ", or of "));
+    return ways.empty()
+               ? ""
+               : fmt::format(". That shape would come from {}", fmt::join(ways, ", or from "));
 }
 
 } // namespace convscope

@@ -24,7 +24,8 @@ bool matches(const Case& data, const std::vector<double>& actual)
 {
     return judge(data,
                  Tensor::fromValues(data.problem.types.output, data.problem.outputShape(), actual))
-               .mismatches == 0;
+               .mismatches
+           == 0;
 }
 
 } // namespace

@@ -202,4 +202,56 @@ TEST_CASE("bad input gives one message, status 2, and no result", "[app]")
     }
 }
 
+TEST_CASE("an output of the wrong shape says what would give that shape", "[app]")
+{
+    const Folder folder;
+    const auto errorFor = [&](const Shape& shape) {
+        const std::string file = folder.save("y.npy", sentinelTensor(DType::F32, Layout(shape)));
+        const Printed printed = convscope({"check", "mb1ic2ih16oc6kh3ph1", "--actual", file});
+        CHECK(printed.status == 2);
+        return printed.err;
+    };
+    CHECK_THAT(errorFor({1, 6, 14, 14}), mentions("pads 0,0,0,0") && mentions("dilations 2,2"));
+    CHECK_THAT(errorFor({1, 6, 8, 8}), mentions("strides 2,2"));
+    CHECK_THAT(errorFor({1, 16, 16, 6}), mentions("NHWC"));
+}
+
+TEST_CASE("the next experiment runs as it is printed", "[app]")
+{
+    const Folder folder;
+    Case data = caseOf("mb1ic2ih8oc3kh3sh2", {{"pads", "0,0,1,1"}, {"activation", "relu"}});
+    Values noise;
+    for (int i = 0; i < 48; ++i)
+        noise.push_back(2 + std::sin(i * i));
+    const Printed printed = convscope(
+        {"check", "mb1ic2ih8oc3kh3sh2", "--pads", "0,0,1,1", "--activation", "relu", "--json",
+         "--actual", folder.save("y.npy", Tensor::fromValues(DType::F32, {1, 3, 4, 4}, noise))});
+    std::istringstream words(printed.json()["next_experiment"].items().at(0).text());
+    std::vector<std::string> command(++std::istream_iterator<std::string>(words), {});
+    REQUIRE(command.back() == "probe");
+    command.back() = folder / "probe";
+    REQUIRE(convscope(command).status == 0);
+    const Case probe = loadCase({folder / "probe/case.json"});
+    CHECK(probe.problem.axes == data.problem.axes);
+    CHECK(probe.problem.activation == Activation::Relu);
+    CHECK(probe.input.at(5) == std::round(probe.input.at(5)));
+}
+
+TEST_CASE("a trace keeps the memory that a layout mistake needs", "[app]")
+{
+    const Folder folder;
+    Case misread = caseOf("mb1ic3ih8oc4kh3");
+    const Tensor memory = misread.input.viewed(Layout({1, 8, 8, 3}));
+    const std::string trace = folder / "t.convtrace";
+    const Json first =
+        convscope({"check", "mb1ic3ih8oc4kh3", "--no-bias", "--input", folder.save("x.npy", memory),
+                   "--layout", "NHWC", "--output-layout", "NCHW", "--weights",
+                   folder.save("w.npy", misread.weights), "--actual",
+                   folder.save("y.npy", computeReference(misread).expected.rowMajor(DType::F32)),
+                   "--json", "--trace", trace})
+            .json();
+    CHECK(first["causes"].items().at(0)["id"].text() == "input-layout");
+    CHECK(convscope({"check", trace, "--json"}).json()["causes"].dump() == first["causes"].dump());
+}
+
 } // namespace convscope

@@ -61,6 +61,23 @@ void verdict(benchmark::State& state, const Subject& subject)
     countWork(state, data);
 }
 
+/// Of a flipped kernel, which is found, or of outputs that are squared, which no cause explains.
+template <bool Known>
+void diagnosis(benchmark::State& state, const Subject& subject)
+{
+    const Case data = subject.load();
+    Case flipped = data;
+    flipped.problem.mode = Mode::Convolution;
+    const Tensor actual = computeReference(Known ? flipped : data).expected.rowMajor(DType::F32);
+    for (float& value : std::span(actual.data<float>(), size_t(actual.size())))
+        value *= Known ? 1 : value;
+    const Judgement judgement = judge(data, actual);
+    while (state.KeepRunning()) {
+        if ((diagnose(data, judgement).confirmed() != nullptr) != Known)
+            state.SkipWithError("the diagnosis is not the one to be timed");
+    }
+}
+
 /// The kernel alone, as `check` reports it.
 void run(benchmark::State& state, const Subject& subject)
 {
@@ -142,6 +159,8 @@ void registerAll(Devices& devices)
         for (const char* descriptor : {layer.dense, layer.depthwise}) {
             add("reference", reference, {descriptor, {}, devices});
             add("verdict", verdict, {descriptor, {}, devices});
+            add("diagnosis/found", diagnosis<true>, {descriptor, {}, devices});
+            add("diagnosis/not-found", diagnosis<false>, {descriptor, {}, devices});
         }
         for (const Path& path : builtInPaths()) {
             if (path.isFaulty())

@@ -45,14 +45,17 @@ struct Tally {
 
 double shareNamed(size_t together, Index first, Index count)
 {
+    // The last two faults are kernels of their own, which take no second mistake.
+    const Index lastSwitch = std::ssize(faults()) - 3;
     Tally tally{together == 1 ? "single faults named" : "pairs named"};
     for (Index seed = first; tally.trials < count; ++seed) {
         Draw draw(seed);
         std::vector<Fault> planted{faults()[size_t(seed % std::ssize(faults()))]};
         if (together == 2)
-            planted.push_back(faults()[size_t(draw.between(0, std::ssize(faults()) - 2))]);
-        // The Winograd kernel has no switches, and two of one cause are one mistake.
-        if (together == 2 && (planted[0].cause == planted[1].cause || planted[0].cause == "winograd"))
+            planted.push_back(faults()[size_t(draw.between(0, lastSwitch))]);
+        // Two of one cause are one mistake.
+        if (together == 2
+            && (planted[0].cause == planted[1].cause || seed % std::ssize(faults()) > lastSwitch))
             continue;
         const std::optional<FaultyKernel> kernel = kernelWith(planted, draw);
         REQUIRE((kernel || together == 2));

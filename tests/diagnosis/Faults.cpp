@@ -143,6 +143,16 @@ bool useWinograd(Kernel& k, Draw& draw)
     return change(k.winogradTile, 2 * draw.between(2, 3));
 }
 
+bool useFft(Kernel& k, Draw& draw)
+{
+    Case data = generatedCase(caseOf("mb3ic2iw56oc4kw3pw1").problem, draw.between(1, 1 << 30));
+    // As after a ReLU.
+    for (Index i = 0; i < data.input.size(); ++i)
+        data.input.set(i, std::max(data.input.at(i), 0.0));
+    k = Kernel(data);
+    return change(k.usesFft, true);
+}
+
 // clang-format off
 const auto Faults = std::to_array<Fault>({
     {"kernel-flipped", [](Kernel& k, Draw& d) {
@@ -176,6 +186,7 @@ const auto Faults = std::to_array<Fault>({
     {"integer-through-f32", [](Kernel& k, Draw&) { return change(k.finished, [](double x) { return double(float(x)); }, isUnscaledInteger(k)); }},
     {"requantize-rounding", [](Kernel& k, Draw& d) { return change(k.requantize, [down = d.between(0, 1) == 0](double x) { return down ? std::floor(x) : std::trunc(x); }); }},
     {"winograd", useWinograd},
+    {"transform-rounding", useFft},
 });
 // clang-format on
 

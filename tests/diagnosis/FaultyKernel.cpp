@@ -1,6 +1,7 @@
 #include "diagnosis/FaultyKernel.h"
 
 #include <Eigen/Dense>
+#include <unsupported/Eigen/FFT>
 
 #include <numeric>
 
@@ -66,8 +67,8 @@ Values FaultyKernel::productsOf(Index image, Index filter, const Extents& at) co
         const Index c = term / taps;
         const Index tap = term % taps;
         Extents from = extentsAt(tap, p.kernelExtents());
-        bool used = !droppedChannels.contains(group * p.groupChannels() + c)
-                    && !droppedTaps.contains(tap);
+        bool used =
+            !droppedChannels.contains(group * p.groupChannels() + c) && !droppedTaps.contains(tap);
         for (size_t a = 0; a < SpatialAxes; ++a) {
             const Axis& axis = p.axes[a];
             const Index offset = axis.dilation * (flipped[a] ? axis.kernel - 1 - from[a] : from[a]);
@@ -76,10 +77,9 @@ Values FaultyKernel::productsOf(Index image, Index filter, const Extents& at) co
             from[a] =
                 transposed ? spread / axis.stride : at[a] * axis.stride + offset - axis.padBefore;
         }
-        const Index row =
-            transposed
-                ? (group * p.groupChannels() + c) * p.groupFilters() + filter % p.groupFilters()
-                : filter * p.groupChannels() + c;
+        const Index row = transposed ? (group * p.groupChannels() + c) * p.groupFilters()
+                                           + filter % p.groupFilters()
+                                     : filter * p.groupChannels() + c;
         const Index plane = (image + imageShift) % p.batch * p.channels
                             + (group + groupShift) % p.groups * p.groupChannels() + c;
         if (used)
@@ -117,15 +117,40 @@ double FaultyKernel::winogradSum(Index image, Index filter, const Extents& at) c
     const Index left = at[2] / winogradTile * winogradTile - believed.axes[2].padBefore;
     Eigen::MatrixXf sums = Eigen::MatrixXf::Zero(side, side);
     for (Index c = 0; c < believed.channels; ++c) {
-        const Eigen::MatrixXf tile = Eigen::MatrixXf::NullaryExpr(side, side, [&](Index y, Index x) {
-            return float(inputAt(image * believed.channels + c, {0, top + y, left + x}));
-        });
+        const Eigen::MatrixXf tile =
+            Eigen::MatrixXf::NullaryExpr(side, side, [&](Index y, Index x) {
+                return float(inputAt(image * believed.channels + c, {0, top + y, left + x}));
+            });
         const Eigen::MatrixXf taps = Eigen::MatrixXf::NullaryExpr(3, 3, [&](Index y, Index x) {
             return float(weights[size_t((filter * believed.channels + c) * 9 + y * 3 + x)]);
         });
         sums += (g * taps * g.transpose()).cwiseProduct(b.transpose() * tile * b);
     }
     return a.col(at[1] % winogradTile).dot(sums * a.col(at[2] % winogradTile));
+}
+
+double FaultyKernel::fftSum(Index image, Index filter, Index at) const
+{
+    constexpr Index Length = 64;
+    const Index kernel = believed.width().kernel;
+    Eigen::FFT<float> fft;
+    Eigen::VectorXcf sums = Eigen::VectorXcf::Zero(Length);
+    for (Index c = 0; c < believed.channels; ++c) {
+        const Eigen::VectorXf row = Eigen::VectorXf::NullaryExpr(Length, [&](Index x) {
+            return float(
+                inputAt(image * believed.channels + c, {0, 0, x - believed.width().padBefore}));
+        });
+        const Eigen::VectorXf taps = Eigen::VectorXf::NullaryExpr(Length, [&](Index x) {
+            return x < kernel
+                       ? float(weights[size_t((filter * believed.channels + c) * kernel + x)])
+                       : 0;
+        });
+        sums += Eigen::VectorXcf(fft.fwd(row))
+                    .cwiseProduct(Eigen::VectorXcf(fft.fwd(taps)).conjugate());
+    }
+    Eigen::VectorXf outputs;
+    fft.inv(outputs, sums);
+    return outputs[at];
 }
 
 double FaultyKernel::ending(Index filter, double sum) const
@@ -157,8 +182,9 @@ Tensor FaultyKernel::output() const
         const Index image = plane / believed.filters;
         const Index filter = plane % believed.filters;
         values[size_t(written.address(i))] =
-            ending(filter, winogradTile > 0 ? winogradSum(image, filter, at)
-                                            : sumOf(productsOf(image, filter, at)));
+            ending(filter, usesFft            ? fftSum(image, filter, at[2])
+                           : winogradTile > 0 ? winogradSum(image, filter, at)
+                                              : sumOf(productsOf(image, filter, at)));
     }
     for (Index i = 0; unwrittenCount > 0 && i < std::ssize(values); ++i) {
         if (coordinatesOf(i, shape)[unwrittenAxis] >= shape[unwrittenAxis] - unwrittenCount)

@@ -1,4 +1,5 @@
-// A plain convolution with a switch for each mistake. It shares no index with the product's replays.
+// A plain convolution with a switch for each mistake. It shares no index with the product's
+// replays.
 #pragma once
 
 #include "support/Cases.h"
@@ -34,6 +35,8 @@ struct FaultyKernel {
     Values scales;
     /// The side of Winograd's output tile, for a plain 3x3 problem.
     Index winogradTile = 0;
+    /// For a plain 1-D problem of at most 60 inputs.
+    bool usesFft = false;
     Index repeat = 1;
     AxisOrder outputOrder;
     /// Each of the last outputs along this axis holds `fill`.
@@ -46,6 +49,7 @@ private:
     Values productsOf(Index image, Index filter, const Extents& at) const;
     double sumOf(Values products) const;
     double winogradSum(Index image, Index filter, const Extents& at) const;
+    double fftSum(Index image, Index filter, Index at) const;
     double ending(Index filter, double sum) const;
 };
 

@@ -318,4 +318,25 @@ TEST_CASE_METHOD(Driver, "a dropped model asks for its layer, and a dump shows w
     CHECK_FALSE(frame().run->isGood());
 }
 
+TEST_CASE_METHOD(Driver, "a dump's cause is stated, replayed and traced to its terms", "[views]")
+{
+    const Folder folder;
+    const Case flipped = caseOf("mb1ic2ih8oc2kh3", {{"mode", "convolution"}}, Fill::Random, true);
+    const std::string actual =
+        folder.save("y.npy", computeReference(flipped).expected.rowMajor(DType::F32));
+    window.start({"mb1ic2ih8oc2kh3", {{"actual", actual}}}, {});
+    settle();
+    CHECK_THAT(text("verdictDetail"), mentions("flipped") && mentions("reproduces all 72"));
+    CHECK(find<QAbstractButton>("firstWrong").text() == "Go to first wrong output");
+    click("firstWrong");
+    CHECK_THAT(text("termsSummary"), mentions("16 missing and 16 extra") && mentions("cause"));
+
+    const auto picture = [this] { return find<ChannelGrid>().grab().toImage(); };
+    const QImage shownFirst = picture();
+    press(Qt::Key_V);
+    CHECK(picture() != shownFirst);
+    press(Qt::Key_V);
+    CHECK(picture() == shownFirst);
+}
+
 } // namespace convscope

@@ -35,6 +35,63 @@ Residuals::Residuals(const Evidence& given, const Replay& replay, const Sums& su
             evidence.isFree(output) && std::isfinite(errorAt(output)) && magnitudeAt(output) > 0)
             m_sample.push_back(output);
     }
+    const Problem& problem = evidence.problem;
+    const Index pixels = volume(problem.outputExtents());
+    std::vector<double> magnitudes(size_t(std::min<Index>(problem.batch * pixels, 63)));
+    for (Index filter = 0; filter < problem.filters; ++filter) {
+        for (size_t i = 0; i < magnitudes.size(); ++i) {
+            const Index at = scattered(Index(i), problem.batch * pixels);
+            const double magnitude =
+                magnitudeAt((at / pixels * problem.filters + filter) * pixels + at % pixels);
+            magnitudes[i] = std::isfinite(magnitude) ? magnitude : 0;
+        }
+        std::ranges::sort(magnitudes);
+        m_typicalMagnitudes.push_back(magnitudes[magnitudes.size() / 2]);
+    }
+}
+
+double Residuals::tileMagnitudeAt(Index output) const
+{
+    return (m_typicalMagnitudes[size_t(evidence.problem.filterOf(output))] + magnitudeAt(output))
+           / 2;
+}
+
+double Residuals::storedSizeAt(Index output) const
+{
+    return std::abs(totalAt(output))
+           + (valueAt(output) == totalAt(output) ? 0 : std::abs(valueAt(output)));
+}
+
+double Residuals::beyondStoring(Index output, double error) const
+{
+    const double storing = unitRoundoff(base.storedAs) * storedSizeAt(output);
+    return std::copysign(std::max(std::abs(error) - storing, 0.0), error);
+}
+
+bool Residuals::suitsTransforms() const
+{
+    const auto isDense = [](const Axis& axis) { return axis.stride == 1 && axis.dilation == 1; };
+    return base.problem.op != Op::Local && volume(base.problem.kernelExtents()) > 1
+           && std::ranges::all_of(base.problem.axes, isDense) && m_sample.size() >= LeastSampled;
+}
+
+std::optional<Mistake> testTransform(const Residuals& residuals)
+{
+    if (!residuals.suitsTransforms())
+        return std::nullopt;
+    const DType type = residuals.base.problem.types.accumulator;
+    const auto predicted = [&](Index output) {
+        return unitRoundoff(type) * residuals.tileMagnitudeAt(output)
+               + unitRoundoff(residuals.base.storedAs) * residuals.storedSizeAt(output) / 2;
+    };
+    if (traits(type).bytes < 4 || residuals.sizeAgainst(predicted) > 4
+        || !residuals.isSpread(predicted, 16, [](Index, double) { return false; }))
+        return std::nullopt;
+    return Mistake{
+        fmt::format("Outputs with small terms carry the {} rounding errors of typical ones, as "
+                    "they do when an FFT or another transform computes many at once.",
+                    traits(type).name),
+        [](Replay&) {}};
 }
 
 double Residuals::sizeAgainst(const std::function<double(Index)>& predicted) const
@@ -89,6 +146,9 @@ std::optional<Mistake> testHalfSum(const Residuals& residuals)
         return std::nullopt;
 
     for (const DType type : {DType::F16, DType::BF16}) {
+        // A coarser output hides what the sum lost.
+        if (unitRoundoff(type) < unitRoundoff(problem.types.output))
+            continue;
         // The partial sums wander from 0 to the total, and each is rounded.
         const double roundoff = unitRoundoff(type);
         const auto predicted = [&](Index output) {

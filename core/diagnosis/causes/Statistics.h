@@ -1,4 +1,4 @@
-// The two causes that depend on an order of work that a dump does not reveal. No replay is exact,
+// The causes that depend on an order of work that a dump does not reveal. No replay is exact,
 // so they are confirmed by what they leave: errors that are spread over all outputs, have the size
 // and the pattern that the arithmetic predicts, and go with no one tap or channel.
 #pragma once
@@ -25,6 +25,16 @@ public:
     double magnitudeAt(Index output) const { return m_sums.magnitudes.data<double>()[output]; }
     double valueAt(Index output) const { return m_rerun.values.data<double>()[output]; }
 
+    /// A transform's errors leak between outputs, so they go with the filter's median magnitude
+    /// too.
+    double tileMagnitudeAt(Index output) const;
+    /// What is rounded to the output's type: the sum may be stored before the bias is added too.
+    double storedSizeAt(Index output) const;
+    /// The part of an error that rounding to the output's type cannot have made.
+    double beyondStoring(Index output, double error) const;
+    /// Libraries use Winograd's method and FFTs only on dense windows, and in floats.
+    bool suitsTransforms() const;
+
     /// A few thousand outputs, scattered.
     std::span<const Index> sample() const { return m_sample; }
 
@@ -39,9 +49,11 @@ private:
     const Sums& m_sums;
     const Rerun& m_rerun;
     std::vector<Index> m_sample;
+    std::vector<double> m_typicalMagnitudes;
 };
 
 std::optional<Mistake> testHalfSum(const Residuals& residuals);
 std::optional<Mistake> testWinograd(const Residuals& residuals);
+std::optional<Mistake> testTransform(const Residuals& residuals);
 
 } // namespace convscope

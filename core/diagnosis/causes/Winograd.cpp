@@ -1,8 +1,8 @@
 // Winograd's minimal filtering, F(m, r), which trades multiplications for rounding error.
 //
 // A few tiles are computed that way here, in each likely type. A kernel that does the same has
-// errors of the same size, and either the same errors in part, or errors that depend on the place
-// in the tile as ours do.
+// errors of the same size. With our points it has the same errors in part, and with any points its
+// errors are largest at an edge of each tile.
 #include "diagnosis/causes/Statistics.h"
 
 #include <Eigen/LU>
@@ -17,7 +17,8 @@ struct Transforms {
 
     Transforms(Index m, Index r)
     {
-        constexpr std::array Points{0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5};
+        constexpr std::array Points{0.0,  1.0,   -1.0, 2.0,  -2.0,  0.5,
+                                    -0.5, -0.25, 4.0,  0.25, -0.75, 4.0 / 3};
         const Index size = m + r - 1;
         const auto vandermonde = [&](Index columns) {
             Eigen::MatrixXd matrix = Eigen::MatrixXd::Zero(size, columns);
@@ -41,6 +42,14 @@ struct Transforms {
     }
 };
 
+/// Transforms a tile along both axes, in f32.
+Eigen::MatrixXd between(const Eigen::MatrixXd& rows, const Eigen::MatrixXd& tile,
+                        const Eigen::MatrixXd& columns)
+{
+    const Eigen::MatrixXf half = rows.cast<float>().lazyProduct(tile.cast<float>());
+    return half.lazyProduct(columns.cast<float>().transpose()).cast<double>();
+}
+
 struct Arithmetic {
     std::string_view name;
     Precision precision;
@@ -49,8 +58,7 @@ struct Arithmetic {
 
 struct Simulated {
     Index output;
-    /// Within the tile.
-    Index place;
+
     double error;
 };
 
@@ -96,22 +104,19 @@ std::vector<Simulated> simulate(const Case& data, Index m, const Arithmetic& ari
                                                ? Eigen::MatrixXd(taps.reverse())
                                                : Eigen::MatrixXd(taps);
             patch.topLeftCorner(height, width) = image.block(top, left, height, width);
-            const Eigen::MatrixXd u = rounded(
-                rows.filter.lazyProduct(filter).eval().lazyProduct(columns.filter.transpose()));
-            const Eigen::MatrixXd v =
-                rounded(rows.data.lazyProduct(patch).eval().lazyProduct(columns.data.transpose()));
+            const Eigen::MatrixXd u = rounded(between(rows.filter, filter, columns.filter));
+            const Eigen::MatrixXd v = rounded(between(rows.data, patch, columns.data));
             sum = (sum.cast<double>() + u.cwiseProduct(v)).cast<float>();
         }
-        const Eigen::MatrixXd made =
-            rows.out.lazyProduct(sum.cast<double>()).eval().lazyProduct(columns.out.transpose());
+        const Eigen::MatrixXd made = between(rows.out, sum.cast<double>(), columns.out);
         for (Index y = 0; y < std::min(tileRows, outputs[1] - top); ++y) {
             for (Index x = 0; x < std::min(tileColumns, outputs[2] - left); ++x) {
                 const Index output =
                     ((tile[0] * problem.filters + tile[1]) * outputs[1] + top + y) * outputs[2]
                     + left + x;
                 if (residuals.evidence.isFree(output) && std::isfinite(residuals.errorAt(output)))
-                    result.push_back(
-                        {output, y * tileColumns + x, made(y, x) - residuals.totalAt(output)});
+                    result.push_back({output, roundedTo(residuals.base.storedAs, made(y, x))
+                                                  - residuals.totalAt(output)});
             }
         }
     }
@@ -122,36 +127,73 @@ struct Likeness {
     /// Of the actual errors, against the simulated ones.
     double size = 0;
     double correlation = 0;
-    /// How much larger the actual errors are at the places in a tile where ours are, and ours.
-    double contrast = 0;
-    double simulatedContrast = 0;
+    /// How many outputs the correlation rests on.
+    double count = 0;
 };
 
 Likeness compare(std::span<const Simulated> simulated, const Residuals& residuals)
 {
-    struct Squares {
-        double ours = 0, theirs = 0, both = 0, count = 0;
-    };
-    std::map<Index, Squares> places;
-    Squares all;
-    for (const auto& [output, place, error] : simulated) {
-        const double actual = residuals.errorAt(output);
-        for (Squares* squares : {&places[place], &all})
-            *squares = {squares->ours + error * error, squares->theirs + actual * actual,
-                        squares->both + error * actual, squares->count + 1};
+    double ours = 0, theirs = 0, both = 0, count = 0;
+    for (const auto& [output, error] : simulated) {
+        const double own = residuals.beyondStoring(output, error);
+        const double actual = residuals.beyondStoring(output, residuals.errorAt(output));
+        ours += own * own;
+        theirs += actual * actual;
+        both += own * actual;
+        count += own * actual != 0 ? 1 : 0;
     }
-    std::array<Squares, 2> halves;
-    for (const auto& [place, own] : places) {
-        Squares& half = halves[own.ours / own.count > all.ours / all.count ? 1 : 0];
-        half = {half.ours + own.ours, half.theirs + own.theirs, 0, half.count + own.count};
-    }
-    const auto contrast = [&](double Squares::*member) {
-        return std::sqrt(halves[1].*member / halves[1].count
-                         / (halves[0].*member / halves[0].count));
-    };
-    return {std::sqrt(all.theirs / all.ours), all.both / std::sqrt(all.ours * all.theirs),
-            contrast(&Squares::theirs), contrast(&Squares::ours)};
+    return {std::sqrt(theirs / ours), both / std::sqrt(ours * theirs), count};
 }
+
+/// How large the errors are at each place along one axis of a tile, against the usual.
+class Profile {
+public:
+    Profile(const Residuals& residuals, size_t axis, Index m)
+        : m_extent(residuals.base.problem.outputExtents()[axis])
+        , m_stride(axis == 1 ? residuals.base.problem.outputExtents()[2] : 1)
+        , m_sizes(size_t(residuals.base.problem.axes[axis].kernel > 1 ? m : 1))
+    {
+        std::vector<double> counts(m_sizes.size());
+        for (const Index output : residuals.sample()) {
+            // A mistake at the image's border is not to pass for one at every tile's edge.
+            const Index at = output / m_stride % m_extent;
+            if (m_sizes.size() > 1 && (at == 0 || at == m_extent - 1))
+                continue;
+            m_sizes[placeOf(output)] +=
+                std::pow(residuals.beyondStoring(output, residuals.errorAt(output))
+                             / residuals.tileMagnitudeAt(output),
+                         2);
+            ++counts[placeOf(output)];
+        }
+        m_isMeasured = std::ranges::min(counts) >= 24;
+        for (size_t i = 0; i < counts.size(); ++i) {
+            m_sizes[i] = std::sqrt(m_sizes[i] / std::max(counts[i], 1.0));
+            m_usual += m_sizes[i] / double(counts.size());
+        }
+    }
+
+    bool peaksAtEdge() const
+    {
+        const auto [least, most] = std::ranges::minmax(m_sizes);
+        return m_sizes.size() == 1
+               || (m_isMeasured && most > 1.8 * least
+                   && most == std::max(m_sizes.front(), m_sizes.back()));
+    }
+    double usual() const { return m_usual; }
+    double at(Index output) const { return m_isMeasured ? m_sizes[placeOf(output)] / m_usual : 1; }
+
+private:
+    size_t placeOf(Index output) const
+    {
+        return size_t(output / m_stride % m_extent) % m_sizes.size();
+    }
+
+    Index m_extent;
+    Index m_stride;
+    std::vector<double> m_sizes;
+    double m_usual = 0;
+    bool m_isMeasured = false;
+};
 
 } // namespace
 
@@ -162,37 +204,38 @@ std::optional<Mistake> testWinograd(const Residuals& residuals)
                                    {"f16 or TF32", Precision::Tf32, 0x1p-11},
                                    {"bf16", Precision::Bf16, 0x1p-8}});
     const Problem& problem = residuals.base.problem;
-    const auto suits = [](const Axis& axis) {
-        return axis.stride == 1 && axis.dilation == 1 && axis.kernel <= 5;
-    };
     const Index kernel = std::max(problem.height().kernel, problem.width().kernel);
-    if (problem.op != Op::Conv || problem.rank == 3 || kernel == 1
-        || !std::ranges::all_of(problem.axes, suits) || residuals.sample().empty())
+    if (!residuals.suitsTransforms() || problem.op != Op::Conv || problem.rank == 3 || kernel > 5)
         return std::nullopt;
 
-    // A tile's errors leak between its outputs, so they go with the typical sum and not their own.
-    double typical = 0;
-    for (const Index output : residuals.sample())
-        typical += residuals.magnitudeAt(output) / double(residuals.sample().size());
-    const auto predicted = [&](Index output) { return typical + residuals.magnitudeAt(output); };
-    const double size =
-        residuals.sizeAgainst(predicted)
-        * std::sqrt(double(problem.groupChannels() * volume(problem.kernelExtents())));
     const std::optional<Case> data = writtenOut(residuals.base);
-    for (const Arithmetic& arithmetic : Arithmetics) {
-        for (const Index m : {2, 4, 6, 3}) {
-            if (m + kernel - 1 > 8 || size < arithmetic.roundoff / 8
-                || size > arithmetic.roundoff * 2000)
+    const double storing = unitRoundoff(residuals.base.storedAs);
+    // A pattern with period 4 has one of period 2 as well, so the larger tiles come first.
+    for (const Index m : {9, 6, 4, 3, 2}) {
+        if (m == 9 ? kernel != 5 : m + kernel - 1 > 8)
+            continue;
+        const Profile rows(residuals, 1, m);
+        const Profile columns(residuals, 2, m);
+        const auto predicted = [&](Index output) {
+            return columns.usual() * rows.at(output) * columns.at(output)
+                       * residuals.tileMagnitudeAt(output)
+                   + storing
+                         * (residuals.storedSizeAt(output) / 2
+                            + residuals.tileMagnitudeAt(output) / 200);
+        };
+        const double size =
+            columns.usual()
+            * std::sqrt(double(problem.groupChannels() * volume(problem.kernelExtents())));
+        for (const Arithmetic& arithmetic : Arithmetics) {
+            if (size < arithmetic.roundoff / 8
+                || size > arithmetic.roundoff * (m == 9 ? 50'000 : 2000))
                 continue;
             const std::vector<Simulated> simulated = simulate(*data, m, arithmetic, residuals);
             const Likeness like = compare(simulated, residuals);
-            const bool sameErrors =
-                like.correlation > std::max(0.3, 6 / std::sqrt(double(simulated.size())));
-            const bool samePattern = like.simulatedContrast > 2 && like.contrast > 1.8
-                                     && like.contrast < 2.5 * like.simulatedContrast
-                                     && simulated.size() >= 200;
-            if (like.size > 0.3 && like.size < 4 && (sameErrors || samePattern)
-                && residuals.isSpread(predicted, 10 * double(m),
+            const bool sameErrors = like.correlation > std::max(0.3, 6 / std::sqrt(like.count));
+            const bool samePattern = rows.peaksAtEdge() && columns.peaksAtEdge();
+            if (like.size > 0.2 && like.size < 4 && (sameErrors || samePattern)
+                && residuals.isSpread(predicted, 5 * double(m + 2),
                                       [](Index, double) { return false; })) {
                 return Mistake{
                     fmt::format("It was computed by Winograd's method, in {} with tiles of {}: the "
@@ -200,7 +243,7 @@ std::optional<Mistake> testWinograd(const Residuals& residuals)
                                 arithmetic.name, m, like.size,
                                 sameErrors
                                     ? fmt::format("correlate with them by {:.2f}", like.correlation)
-                                    : "are largest at the same places in a tile"),
+                                    : "are largest at an edge of each tile"),
                     [](Replay&) {}};
             }
         }
