@@ -16,10 +16,8 @@ std::optional<Blame> fromTerms(const TermReport& report, const Wording& wording)
 {
     const TermRow* first = nullptr;
     const auto eventOf = [](const TermRow& row) {
-        // Padding that is a constant has no load, and comes in where it is staged.
-        if (row.input && !row.input->entered && row.input->staged)
-            return row.input->staged;
-        return row.loaded() ? row.loaded() : row.multiplied;
+        // Padding that is a constant has no load, and the weight's load is not at fault.
+        return row.loaded() && (!row.input || row.input->entered) ? row.loaded() : row.multiplied;
     };
     for (const TermRow& row : report.rows) {
         if (row.isWrong()

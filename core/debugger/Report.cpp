@@ -29,7 +29,7 @@ std::string verdictHeadline(const Run& run)
         return judgement.actual.size() == 1 ? "Match: the one output is right"
                                             : fmt::format("Match: all {} outputs are right", all);
     if (run.verdict() == Verdict::Rounding)
-        return fmt::format("Rounding: {} of {} outputs differ, only because of a lower precision",
+        return fmt::format("Rounding: {} of {} outputs differ, but only by lost precision",
                            countText(judgement.mismatches), all);
     return fmt::format("Mismatch: {} of {} outputs {} wrong", countText(judgement.mismatches), all,
                        judgement.mismatches == 1 ? "is" : "are");

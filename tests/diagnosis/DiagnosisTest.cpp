@@ -128,7 +128,7 @@ TEST_CASE("every gallery fault gets its cause or its finding, and its line", "[d
         {"missing-barrier", {"race", "lds["}},
         {"unstaged-rows", {"uninitialized-read", "lds["}},
         {"early-return", {"divergent-barrier", "barrier()"}},
-        {"repeated-pixel", {"repeated-output", "= patchAt"}},
+        {"repeated-pixel", {"repeated-output", "fma("}},
         {"unstored-edge", {"unwritten", "outputs["}},
         {"unsigned-countdown", {"endless-loop", "n >= 0"}},
         {"first-tile-pad", {"out-of-bounds", "ops.load(cell"}},
