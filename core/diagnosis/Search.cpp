@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <mutex>
+#include <utility>
 
 namespace convscope {
 namespace {
@@ -388,6 +389,14 @@ std::vector<Explanation> Search::run()
         tryPairs();
     if (isOpen())
         tryStatistics();
+    // A library that may use a lower precision need not.
+    if (isOpen() && declared != Precision::Full) {
+        const OperandRounding kept = std::exchange(m_root.operandRounding, {});
+        m_rootSums.reset();
+        tryStatistics();
+        m_root.operandRounding = kept;
+        m_rootSums.reset();
+    }
     for (const Mistake& mistake : m_singles) {
         if (isOpen() && mistake.kind == &causeKind("f16-accumulator"))
             confirm({mistake});

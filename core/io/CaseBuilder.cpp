@@ -250,7 +250,7 @@ private:
     {
         const TensorDraft& draft = m_draft.tensors[role];
         if (draft.stored) {
-            const Tensor tensor = kept(role, fitted(role, *draft.stored, wanted));
+            Tensor tensor = kept(role, fitted(role, *draft.stored, wanted));
             return relabelled
                        ? withImagesAsChannels(tensor, role == Role::Input ? m_problem.groups : 1)
                        : tensor;
@@ -262,7 +262,7 @@ private:
                 refuse("the input's shape is {}, but must be {}", shapeText(draft.shape),
                        shapeText(wanted));
             m_case.generated[role] = draft.generator.value_or(m_generator);
-            const Tensor tensor = generateOperand(m_case.problem, role, m_case.generated[role]);
+            Tensor tensor = generateOperand(m_case.problem, role, m_case.generated[role]);
             if (role != Role::Bias && !relabelled && layoutField(role))
                 kept(role,
                      tensor.converted(tensor.type(), Layout(wanted, orderOf(role, wanted.size()))));

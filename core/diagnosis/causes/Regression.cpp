@@ -153,7 +153,7 @@ std::optional<Factors> factorsBy(const Observations& seen, By by, Index count)
     constexpr int Alternations = 6;
     const Index otherCount = seen.products.cols() / count;
     const By other = by == By::Tap ? By::Channel : By::Tap;
-    const std::optional<Factors> plain =
+    std::optional<Factors> plain =
         regress(partialSums(seen, by, Eigen::VectorXd::Ones(otherCount)), seen.totals);
     if (!plain
         || plain->residual < 1e-2 * seen.totals.norm() / std::sqrt(double(seen.totals.size()))

@@ -20,6 +20,32 @@ double rootMeanSquare(std::span<const double> values)
     return std::sqrt(squares / double(values.size()));
 }
 
+/// How much likelier the errors are with the predicted sizes than as noise of one size that was
+/// added before the output was rounded, as a natural logarithm.
+double leadOverNoise(const Residuals& residuals, const std::function<double(Index)>& predicted)
+{
+    const auto logLikelihood = [&](const auto& varianceAt) {
+        double sum = 0;
+        for (const Index output : residuals.sample())
+            sum -= (std::log(varianceAt(output))
+                    + std::pow(residuals.errorAt(output), 2) / varianceAt(output))
+                   / 2;
+        return sum;
+    };
+    const double size = residuals.sizeAgainst(predicted);
+    const double roundoff = 0.42 * unitRoundoff(residuals.base.storedAs);
+    const double all = residuals.sizeAgainst([](Index) { return 1.0; });
+    double best = -HUGE_VAL;
+    for (const double noise : {1.0, 0.9, 0.8, 0.65, 0.5, 0.3}) {
+        best = std::max(best, logLikelihood([&](Index output) {
+                            return std::pow(noise * all, 2)
+                                   + std::pow(roundoff * residuals.valueAt(output), 2);
+                        }));
+    }
+    return logLikelihood([&](Index output) { return std::pow(size * predicted(output), 2); })
+           - best;
+}
+
 } // namespace
 
 Residuals::Residuals(const Evidence& given, const Replay& replay, const Sums& sums,
@@ -84,8 +110,12 @@ std::optional<Mistake> testTransform(const Residuals& residuals)
         return unitRoundoff(type) * residuals.tileMagnitudeAt(output)
                + unitRoundoff(residuals.base.storedAs) * residuals.storedSizeAt(output) / 2;
     };
+    const auto isSmall = [&](Index output, double /*times*/) {
+        return std::abs(residuals.beyondStoring(output, residuals.errorAt(output)))
+               <= 64 * unitRoundoff(type) * residuals.tileMagnitudeAt(output);
+    };
     if (traits(type).bytes < 4 || residuals.sizeAgainst(predicted) > 4
-        || !residuals.isSpread(predicted, 16, [](Index, double) { return false; }))
+        || !residuals.isSpread(predicted, 0, isSmall))
         return std::nullopt;
     return Mistake{
         fmt::format("Outputs with small terms carry the {} rounding errors of typical ones, as "
@@ -198,7 +228,8 @@ std::optional<Mistake> testHalfSum(const Residuals& residuals)
                    && std::abs(residuals.errorAt(output))
                           <= most + roundoff * std::abs(residuals.valueAt(output));
         };
-        if (growth > 0.65 && growth < 1.6 && residuals.isSpread(predicted, 5, excused)) {
+        if (growth > 0.65 && growth < 1.6 && leadOverNoise(residuals, predicted) > 3
+            && residuals.isSpread(predicted, 5, excused)) {
             return Mistake{.text =
                                fmt::format("The running sum is kept in {}: the errors are {:.2f} "
                                            "times what adding one term at a time in it predicts.",

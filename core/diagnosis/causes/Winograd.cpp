@@ -153,32 +153,38 @@ public:
         , m_stride(axis == 1 ? residuals.base.problem.outputExtents()[2] : 1)
         , m_sizes(size_t(residuals.base.problem.axes[axis].kernel > 1 ? m : 1))
     {
-        std::vector<double> counts(m_sizes.size());
+        std::vector<std::vector<double>> errors(m_sizes.size());
         for (const Index output : residuals.sample()) {
             // A mistake at the image's border is not to pass for one at every tile's edge.
             const Index at = output / m_stride % m_extent;
-            if (m_sizes.size() > 1 && (at == 0 || at == m_extent - 1))
-                continue;
-            m_sizes[placeOf(output)] +=
-                std::pow(residuals.beyondStoring(output, residuals.errorAt(output))
-                             / residuals.tileMagnitudeAt(output),
-                         2);
-            ++counts[placeOf(output)];
+            if (m_sizes.size() == 1 || (at > 0 && at < m_extent - 1))
+                errors[placeOf(output)].push_back(
+                    std::abs(residuals.beyondStoring(output, residuals.errorAt(output)))
+                    / residuals.tileMagnitudeAt(output));
         }
-        m_isMeasured = std::ranges::min(counts) >= 24;
-        for (size_t i = 0; i < counts.size(); ++i) {
-            m_sizes[i] = std::sqrt(m_sizes[i] / std::max(counts[i], 1.0));
-            m_usual += m_sizes[i] / double(counts.size());
+        m_isMeasured =
+            std::ranges::all_of(errors, [](const auto& own) { return own.size() >= 24; });
+        for (size_t i = 0; i < errors.size(); ++i) {
+            const Eigen::Map<const Eigen::VectorXd> own(errors[i].data(), std::ssize(errors[i]));
+            const double count = std::max(double(own.size()), 1.0);
+            const double mean = own.sum() / count;
+            m_sizes[i] = own.norm() / std::sqrt(count);
+            m_means.emplace_back(mean, (m_sizes[i] * m_sizes[i] - mean * mean) / count);
+            m_usual += m_sizes[i] / double(errors.size());
         }
     }
 
-    bool peaksAtEdge() const
+    /// By how many standard errors an edge's errors exceed the smallest; 0 if no edge stands out.
+    double edgeLead() const
     {
-        const auto [least, most] = std::ranges::minmax(m_sizes);
-        return m_sizes.size() == 1
-               || (m_isMeasured && most > 1.8 * least
-                   && most == std::max(m_sizes.front(), m_sizes.back()));
+        const auto [least, most] = std::ranges::minmax(m_means);
+        return m_isMeasured && most == std::max(m_means.front(), m_means.back())
+                       && most.first > 1.8 * least.first
+                   ? (most.first - least.first) / std::sqrt(most.second + least.second)
+                   : 0;
     }
+    /// By more than a few large errors could make it. An axis with no tiles has no say.
+    bool peaksAtEdge() const { return m_sizes.size() == 1 || edgeLead() > 2.5; }
     double usual() const { return m_usual; }
     double at(Index output) const { return m_isMeasured ? m_sizes[placeOf(output)] / m_usual : 1; }
 
@@ -191,6 +197,8 @@ private:
     Index m_extent;
     Index m_stride;
     std::vector<double> m_sizes;
+    /// Each with its variance.
+    std::vector<std::pair<double, double>> m_means;
     double m_usual = 0;
     bool m_isMeasured = false;
 };
@@ -233,7 +241,8 @@ std::optional<Mistake> testWinograd(const Residuals& residuals)
             const std::vector<Simulated> simulated = simulate(*data, m, arithmetic, residuals);
             const Likeness like = compare(simulated, residuals);
             const bool sameErrors = like.correlation > std::max(0.3, 6 / std::sqrt(like.count));
-            const bool samePattern = rows.peaksAtEdge() && columns.peaksAtEdge();
+            const bool samePattern = rows.peaksAtEdge() && columns.peaksAtEdge()
+                                     && rows.edgeLead() + columns.edgeLead() > 6;
             if (like.size > 0.2 && like.size < 4 && (sameErrors || samePattern)
                 && residuals.isSpread(predicted, 5 * double(m + 2),
                                       [](Index, double) { return false; })) {

@@ -27,7 +27,7 @@ Tensor inputOf(const Replay& replay, const Problem& written)
         }
     }
 
-    const Tensor result(DType::F64, written.inputShape());
+    Tensor result(DType::F64, written.inputShape());
     const auto zeroPoint = double(problem.inputZeroPoint);
     const double padding = replay.padValue.value_or(zeroPoint) - zeroPoint;
     const Index planeSize = volume(written.inputExtents());
@@ -81,7 +81,7 @@ Tensor weightsOf(const Replay& replay)
         places.push_back(elementAt(at, {kernel.begin(), kernel.end()}));
     }
 
-    const Tensor result(DType::F64, problem.weightsShape());
+    Tensor result(DType::F64, problem.weightsShape());
     parallelRanges(
         problem.filters, (1 << 15) / (channels * volume(kernel)), [&](Index begin, Index end) {
             for (Index k = begin; k < end; ++k) {
