@@ -259,7 +259,7 @@ void Search::tryStatistics()
     if (m_evidence.problem.isInteger())
         return;
     // Under such errors a mistake no longer reproduces outputs, but it still comes nearest by far.
-    std::vector<Candidate> bases(1);
+    Candidate candidate;
     Sampler sampler;
     const Score& nearest = std::ranges::min(m_scores, {}, [this](const Score& score) {
         return score.distance * (m_singles[score.mistake].fittedBits > 0 ? 1.5 : 1);
@@ -274,44 +274,44 @@ void Search::tryStatistics()
         }
         return std::sqrt(errors / sizes);
     };
+    double error = relativeError(m_root);
     if (const Mistake& mistake = m_singles[nearest.mistake];
-        !mistake.kind->has(CauseKind::Rounding)
-        && 4 * relativeError(replayOf({mistake})) < relativeError(m_root))
-        bases = {{mistake}};
-
-    for (Candidate& candidate : bases) {
-        const Replay replay = replayOf(candidate);
-        if (!(relativeError(replay) < 0.25) || replay.outputLayouts || replay.unwritten
-            || replay.repeat.length > 1 || replay.rowTile > 0
-            || !proceed("testing the errors' statistics", 0.9))
-            continue;
-        // An FFT's constants are rounded, which biases every output by about one roundoff.
-        const double roundoff = std::min(unitRoundoff(replay.problem.types.accumulator), 0x1p-24);
-        if (relativeError(replay) > 8 * roundoff
-            && strongestEffect(m_evidence, replay) > StrongestChance)
-            continue;
-        const std::optional<Sums> sums = sumsFor(candidate, replay);
-        if (!sums)
-            continue;
-        const Rerun rerun = rerunOf(replay, sums, m_evidence.actual);
-        const Residuals residuals(m_evidence, replay, *sums, rerun);
-        for (const auto& [name, test] : {std::pair("winograd", &testWinograd),
-                                         {"f16-accumulator", &testHalfSum},
-                                         {"transform-rounding", &testTransform}}) {
-            if (std::optional<Mistake> mistake =
-                    m_confirmed.empty() ? test(residuals) : std::nullopt) {
-                mistake->kind = &causeKind(name);
-                candidate.push_back(std::move(*mistake));
-                Explanation& explanation =
-                    m_confirmed.emplace_back(explain(candidate, replay, rerun));
-                explanation.confirmed = true;
-                explanation.explains = 1;
-                explanation.evidence =
-                    "No replay can be exact without the kernel's order of work, so this is "
-                    "confirmed by statistics: the errors are spread over all outputs, have the "
-                    "predicted size, and go with no tap or channel.";
-            }
+        !mistake.kind->has(CauseKind::Rounding)) {
+        if (const double left = relativeError(replayOf({mistake})); 4 * left < error) {
+            candidate = {mistake};
+            error = left;
         }
+    }
+
+    const Replay replay = replayOf(candidate);
+    if (!(error < 0.25) || replay.outputLayouts || replay.unwritten || replay.repeat.length > 1
+        || replay.rowTile > 0 || !proceed("testing the errors' statistics", 0.9))
+        return;
+    // An FFT's constants are rounded, which biases every output by about one roundoff.
+    const double roundoff = std::min(unitRoundoff(replay.problem.types.accumulator), 0x1p-24);
+    if (error > 8 * roundoff && strongestEffect(m_evidence, replay) > StrongestChance)
+        return;
+    const std::optional<Sums> sums = sumsFor(candidate, replay);
+    if (!sums)
+        return;
+    const Rerun rerun = rerunOf(replay, sums, m_evidence.actual);
+    const Residuals residuals(m_evidence, replay, *sums, rerun);
+    for (const auto& [name, test] : {std::pair("winograd", &testWinograd),
+                                     {"f16-accumulator", &testHalfSum},
+                                     {"transform-rounding", &testTransform}}) {
+        std::optional<Mistake> mistake = test(residuals);
+        if (!mistake)
+            continue;
+        mistake->kind = &causeKind(name);
+        candidate.push_back(std::move(*mistake));
+        Explanation& explanation = m_confirmed.emplace_back(explain(candidate, replay, rerun));
+        explanation.confirmed = true;
+        explanation.explains = 1;
+        explanation.evidence =
+            "No replay can be exact without the kernel's order of work, so this is "
+            "confirmed by statistics: the errors are spread over all outputs, have the "
+            "predicted size, and go with no tap or channel.";
+        return;
     }
 }
 

@@ -20,6 +20,15 @@ double rootMeanSquare(std::span<const double> values)
     return std::sqrt(squares / double(values.size()));
 }
 
+double sizeOver(const Residuals& residuals, std::span<const Index> outputs,
+                const std::function<double(Index)>& predicted)
+{
+    std::vector<double> sizes;
+    for (const Index output : outputs)
+        sizes.push_back(residuals.errorAt(output) / predicted(output));
+    return rootMeanSquare(sizes);
+}
+
 /// How much likelier the errors are with the predicted sizes than as noise of one size that was
 /// added before the output was rounded, as a natural logarithm.
 double leadOverNoise(const Residuals& residuals, const std::function<double(Index)>& predicted)
@@ -126,10 +135,7 @@ std::optional<Mistake> testTransform(const Residuals& residuals)
 
 double Residuals::sizeAgainst(const std::function<double(Index)>& predicted) const
 {
-    std::vector<double> sizes;
-    for (const Index output : m_sample)
-        sizes.push_back(errorAt(output) / predicted(output));
-    return m_sample.size() < LeastSampled ? 0 : rootMeanSquare(sizes);
+    return m_sample.size() < LeastSampled ? 0 : sizeOver(*this, m_sample, predicted);
 }
 
 bool Residuals::isSpread(const std::function<double(Index)>& predicted, double typical,
@@ -211,14 +217,9 @@ std::optional<Mistake> testHalfSum(const Residuals& residuals)
         std::ranges::sort(bySize, {}, [&](Index output) {
             return std::abs(residuals.totalAt(output)) / residuals.magnitudeAt(output);
         });
-        const auto sizeOf = [&](std::span<const Index> outputs) {
-            std::vector<double> sizes;
-            for (const Index output : outputs)
-                sizes.push_back(residuals.errorAt(output) / predicted(output));
-            return rootMeanSquare(sizes);
-        };
-        const double growth = sizeOf(std::span(bySize).last(bySize.size() / 5))
-                              / sizeOf(std::span(bySize).first(bySize.size() / 3));
+        const double growth =
+            sizeOver(residuals, std::span(bySize).last(bySize.size() / 5), predicted)
+            / sizeOver(residuals, std::span(bySize).first(bySize.size() / 3), predicted);
         const auto excused = [&](Index output, double times) {
             Sampler sampler;
             const double most = sampler.orderedError(

@@ -58,7 +58,6 @@ struct Arithmetic {
 
 struct Simulated {
     Index output;
-
     double error;
 };
 
