@@ -17,7 +17,7 @@ constexpr Index QuickProducts = 1 << 18;
 Tiling::Tiling(const Problem& problem, Index tilePixels, Index block)
     : m_pixels(volume(problem.outputExtents()))
     , m_filters(problem.groupFilters())
-    , m_terms(problem.groupChannels() * volume(problem.kernelExtents()))
+    , m_terms(problem.termCount())
     , m_tilePixels(tilePixels)
     , m_unitFilters(
           std::clamp(Index(std::bit_floor(size_t(QuickProducts / (m_terms * tilePixels)))), block,

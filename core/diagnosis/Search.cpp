@@ -19,11 +19,6 @@ constexpr size_t RegressedBases = 4;
 constexpr size_t ScoredSamples = 32;
 constexpr int Refits = 4;
 
-Index termsOf(const Problem& problem)
-{
-    return problem.groupChannels() * volume(problem.kernelExtents());
-}
-
 /// Two of one cause are one mistake, and so are two precisions.
 bool canPair(const Mistake& first, const Mistake& second)
 {
@@ -203,7 +198,7 @@ void Search::tryPairs()
         usual = isUsual ? pool.size() : usual;
     }
     std::vector<std::pair<const Mistake*, const Mistake*>> pairs;
-    const auto most = size_t(PairProducts / (termsOf(m_evidence.problem) + 100));
+    const auto most = size_t(PairProducts / (m_evidence.problem.termCount() + 100));
     for (size_t i = 0; i < usual && pairs.size() < most; ++i) {
         for (size_t j = i + 1; j < (i < Likeliest ? pool.size() : usual); ++j) {
             if (canPair(*pool[i], *pool[j]))
@@ -289,7 +284,8 @@ void Search::tryStatistics()
         return;
     // An FFT's constants are rounded, which biases every output by about one roundoff.
     const double roundoff = std::min(unitRoundoff(replay.problem.types.accumulator), 0x1p-24);
-    if (error > 8 * roundoff && strongestEffect(m_evidence, replay) > StrongestChance)
+    const bool regressed = error > 8 * roundoff;
+ if (regressed && strongestEffect(m_evidence, replay) > StrongestChance)
         return;
     const std::optional<Sums> sums = sumsFor(candidate, replay);
     if (!sums)
@@ -307,10 +303,10 @@ void Search::tryStatistics()
         Explanation& explanation = m_confirmed.emplace_back(explain(candidate, replay, rerun));
         explanation.confirmed = true;
         explanation.explains = 1;
-        explanation.evidence =
-            "No replay can be exact without the kernel's order of work, so this is "
-            "confirmed by statistics: the errors are spread over all outputs, have the "
-            "predicted size, and go with no tap or channel.";
+        explanation.evidence = fmt::format(
+            "No replay can be exact without the kernel's order of work, so this is confirmed by "
+            "statistics: the errors are spread over all outputs{}.",
+            regressed ? ", have the predicted size, and go with no tap or channel" : " and have the predicted size");
         return;
     }
 }

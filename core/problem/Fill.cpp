@@ -81,7 +81,7 @@ Tensor generateOperand(const Problem& problem, Role role, const Generator& gener
         return make([&](Index element) { return lowest + std::floor(count * uniform(element)); });
     }
     // Weights are scaled so that outputs are about as large as inputs.
-    const auto terms = double(problem.groupChannels() * volume(problem.kernelExtents()));
+    const auto terms = double(problem.termCount());
     const double scale = role == Role::Weights ? std::sqrt(3 / terms) : 1;
     return make([&](Index element) { return scale * (2 * uniform(element) - 1); });
 }

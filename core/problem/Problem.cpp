@@ -75,7 +75,7 @@ double Problem::multiplyAdds() const
 {
     const Index positions = volume(op == Op::ConvTranspose ? inputExtents() : outputExtents());
     return double(batch * filters) * double(positions)
-           * double(groupChannels() * volume(kernelExtents()));
+           * double(termCount());
 }
 
 std::string axisLetters(std::string_view leading, size_t rank)

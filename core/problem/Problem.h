@@ -114,6 +114,8 @@ struct Problem {
     Extents inputExtents() const;
     Extents kernelExtents() const;
     Extents outputExtents() const;
+    /// Of one output, padded taps included.
+    Index termCount() const { return groupChannels() * volume(kernelExtents()); }
     Index filterOf(Index output) const { return output / volume(outputExtents()) % filters; }
     Shape inputShape() const;
     Shape weightsShape() const;

@@ -270,7 +270,7 @@ std::optional<double> reconsider(const Case& data, const Reference& reference, I
         return bound + twice;
     // The bound from partial sums is at most sqrt(n) times the first, so most wrong outputs
     // need no second look.
-    const auto n = double(problem.groupChannels() * volume(problem.kernelExtents()) + 1);
+    const auto n = double(problem.termCount() + 1);
     const bool near = std::abs(actual - expected) <= (std::sqrt(n) + 1) * bound + twice;
     if (!near && (bound == 0 || !hasNarrowAccumulator(problem)))
         return std::nullopt;

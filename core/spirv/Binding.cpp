@@ -50,7 +50,7 @@ void requireOneWriter(std::span<const Bindings> passes, size_t global)
 /// Generous to any kernel that does its share of the work, and still reached within seconds.
 Index iterationBudget(const Problem& problem, Index groups)
 {
-    const auto terms = double(problem.groupChannels() * volume(problem.kernelExtents()));
+    const auto terms = double(problem.termCount());
     return Index(
         std::min(0x1p20 + 1024 * terms + 8 * problem.multiplyAdds() / double(groups), 0x1p40));
 }

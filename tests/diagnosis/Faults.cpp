@@ -199,7 +199,7 @@ void drawIntegers(Problem& problem, Draw& draw)
     problem.weightsZeroPoints = {draw.between(-20, 20)};
     problem.activation = Activation(draw.between(0, 3) == 0);
     if (!wide && draw.between(0, 1) == 0) {
-        const auto terms = double(problem.groupChannels() * volume(problem.kernelExtents()));
+        const auto terms = double(problem.termCount());
         problem.types.output = U8;
         problem.requantization = {0.02, {0.013 / std::sqrt(terms)}, 0.07, draw.between(100, 140)};
     }

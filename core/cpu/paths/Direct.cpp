@@ -155,7 +155,7 @@ private:
 
     void runAll(const Operands& operands) const override
     {
-        const Index terms = problem().groupChannels() * volume(problem().kernelExtents());
+        const Index terms = problem().termCount();
         parallelRanges(elementCount(grid()), (1 << 15) / terms, [&](Index begin, Index end) {
             runUnits(FastOps<T>(), operands, begin, end);
         });

@@ -36,7 +36,7 @@ Observations observe(const Evidence& evidence, const Replay& base, std::optional
                      Index unknowns)
 {
     const Problem& problem = evidence.problem;
-    const Index terms = problem.groupChannels() * volume(problem.kernelExtents());
+    const Index terms = problem.termCount();
     const Index wanted =
         std::min((problem.isInteger() || traits(base.storedAs).bytes < 4 ? 6 : 3) * unknowns + 64,
                  MostProducts / terms);

@@ -176,7 +176,7 @@ std::optional<Mistake> testHalfSum(const Residuals& residuals)
 {
     const Evidence& evidence = residuals.evidence;
     const Problem& problem = evidence.problem;
-    const auto terms = double(problem.groupChannels() * volume(problem.kernelExtents()));
+    const auto terms = double(problem.termCount());
     const Ending ending(residuals.base);
     if (traits(problem.types.accumulator).bytes < 4)
         return std::nullopt;

@@ -232,7 +232,7 @@ std::optional<Mistake> testWinograd(const Residuals& residuals)
         };
         const double size =
             columns.usual()
-            * std::sqrt(double(problem.groupChannels() * volume(problem.kernelExtents())));
+            * std::sqrt(double(problem.termCount()));
         for (const Arithmetic& arithmetic : Arithmetics) {
             if (size < arithmetic.roundoff / 8
                 || size > arithmetic.roundoff * (m == 9 ? 50'000 : 2000))

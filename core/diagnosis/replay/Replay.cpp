@@ -67,7 +67,7 @@ std::optional<Source> sourceOf(const Replay& replay, const Extents& outputs, Ind
 
 Ending::Ending(const Replay& replay)
     : m_replay(replay)
-    , m_terms(double(replay.problem.groupChannels() * volume(replay.problem.kernelExtents()) + 1))
+    , m_terms(double(replay.problem.termCount() + 1))
     , m_rootOfTerms(std::sqrt(m_terms))
     , m_summing(replay.narrowSum ? 0 : unitRoundoff(replay.problem.types.accumulator))
     , m_storing(unitRoundoff(replay.storedAs))

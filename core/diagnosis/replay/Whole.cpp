@@ -156,7 +156,7 @@ Rerun rerunOf(const Replay& replay, const std::optional<Sums>& sums, const Tenso
     const Extents outputs = problem.outputExtents();
     const Index pixels = volume(outputs);
     const Ending ending(replay);
-    const Index terms = problem.groupChannels() * volume(problem.kernelExtents());
+    const Index terms = problem.termCount();
     const bool inPlace = !replay.outputLayouts && !replay.unwritten && replay.repeat.length == 1
                          && replay.rowTile == 0;
     // The usual bound for a 16-bit sum would admit nearly anything.
