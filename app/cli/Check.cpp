@@ -83,10 +83,10 @@ Outcome checkCommand(const Options& options, Devices& devices)
 {
     if (showsSavedTrace(options.request, options.path) && options.saveCase.empty())
         return checkOne(openTrace(options.request.source, options.path).run, options);
-    const Case data = openCase(options.request);
+    const Case data = openCase(options.request, options.path);
     if (!options.saveCase.empty())
         saveCase(options.saveCase, data);
-    if (options.path.name == "all" || (options.path.name.empty() && !data.actual))
+    if (options.path.name == "all" || (!options.path.isChosen() && !data.actual))
         return checkAll(data, options, devices);
     return checkOne(runPath(data, options.path, devices), options);
 }

@@ -64,8 +64,8 @@ Session openSession(const Options& options, Devices& devices)
 {
     if (showsSavedTrace(options.request, options.path))
         return Session(openTrace(options.request.source, options.path));
-    Session session(
-        std::make_shared<const Run>(runPath(openCase(options.request), options.path, devices)));
+    Session session(std::make_shared<const Run>(
+        runPath(openCase(options.request, options.path), options.path, devices)));
     if (options.target.output.empty()) {
         session.selectOutput(0);
         session.selectFirstWrong();

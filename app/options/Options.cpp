@@ -43,9 +43,13 @@ CLI::Option* addCaseOptions(CLI::App& app, Options& options)
         app.add_option("CASE", request.source,
                        "a case file, an .onnx model, a .convtrace, example:cat, or a descriptor "
                        "such as mb1ic3ih32oc8kh3ph1");
-    app.add_option("--path", options.path.name,
-                   "a built-in path, from `convscope paths`; for check, also all")
-        ->type_name("NAME");
+    CLI::Option* const path =
+        app.add_option("--path", options.path.name,
+                       "a built-in path, from `convscope paths`; for check, also all")
+            ->type_name("NAME");
+    app.add_option("--shader", options.path.shader, "the launch file of your own shader")
+        ->type_name("LAUNCH.json")
+        ->excludes(path);
     addOption<std::vector<std::string>>(
         app, "-D", "NAME=VALUE", "a shader's define or a path's variant",
         [&](const std::vector<std::string>& all) { addDefines(options.path, all); })
@@ -53,6 +57,12 @@ CLI::Option* addCaseOptions(CLI::App& app, Options& options)
     addOption<std::string>(app, "--device", "N",
                            "a Vulkan device, or \"interpreter\"; the default is the best present",
                            [&](Text text) { chooseDevice(options.path, text); });
+    addOption<int>(app, "--subgroup-size", "N", "4 to 64; the default is the device's, or 32",
+                   [&](int size) { options.path.subgroupSize = size; });
+    app.add_option("--time-limit", options.path.timeLimit,
+                   "for one run on a device or of a program; the default is 60")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.001, 1e6).description(""));
     app.add_option("--node", request.node, "which convolution of an ONNX model")->type_name("NAME");
     app.add_option("--seed", request.generator.seed, "for generated tensors; the default is 1")
         ->type_name("N")

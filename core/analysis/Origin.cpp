@@ -114,6 +114,7 @@ Origin Origins::of(Tag tag) const
             tag = swapped ? node.second : node.first;
             continue;
         }
+        case NodeKind::Packed:
         case NodeKind::Function:
         case NodeKind::Opaque:
             break;

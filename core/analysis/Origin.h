@@ -34,6 +34,9 @@ struct Origin {
     int buffer = -1;
     Index element = -1;
     double value = 0;
+    /// How many values the word holds, if it is several packed together. The rest is about the
+    /// first.
+    int packed = 0;
     /// The load from the tensor or, for padding, where the zero first appears.
     Event entered;
     /// The last store to LDS or scratch on the way, if there was one.

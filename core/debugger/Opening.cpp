@@ -1,13 +1,14 @@
 #include "debugger/Opening.h"
 
+#include "debugger/UserShader.h"
 #include "tensor/InputError.h"
 
 namespace convscope {
 
-Case openCase(const CaseRequest& request)
+Case openCase(const CaseRequest& request, const PathRequest& path)
 {
     if (!isTraceFile(request.source))
-        return loadCase(request);
+        return loadCase(path.shader.empty() ? request : suitedToShader(request, path.shader));
     if (!request.flags.empty())
         refuse("{} is set, but a trace's case cannot be changed", request.flags.begin()->first);
     return concerning(request.source, [&] { return readTrace(request.source).data; });
@@ -15,7 +16,7 @@ Case openCase(const CaseRequest& request)
 
 bool showsSavedTrace(const CaseRequest& request, const PathRequest& path)
 {
-    return isTraceFile(request.source) && request.flags.empty() && path.name.empty();
+    return isTraceFile(request.source) && request.flags.empty() && !path.isChosen();
 }
 
 void moveTo(Session& session, const Target& target)

@@ -1,7 +1,8 @@
 #include "debugger/Run.h"
 
 #include "analysis/checks/Variation.h"
-#include "spirv/ShaderProgram.h"
+
+#include "debugger/UserShader.h"
 #include "tensor/InputError.h"
 #include "tensor/Stopwatch.h"
 
@@ -38,7 +39,8 @@ Case asHeldBy(const Program& program, const Case& data, const Tensor& output)
     for (Index stage = 0; stage <= program.info().lastStage(); ++stage) {
         const std::unique_ptr<Unit> unit = program.startUnit(stage, 0, Tracing::Accesses);
         for (const Buffer& buffer : unit->buffers()) {
-            if (!buffer.isTensor() || buffer.role == Role::Bias || buffer.layout.isRowMajor())
+            if (!buffer.isTensor() || buffer.role == Role::Bias || buffer.layout.isRowMajor()
+                || buffer.layout.isTabulated())
                 continue;
             const Tensor& tensor = buffer.role == Role::Output ? output : data.operand(buffer.role);
             held.inMemory[buffer.role] = tensor.converted(tensor.type(), buffer.layout);
@@ -91,12 +93,54 @@ void repeat(Run& run, Inspector& inspector, const PathRequest& request, Devices&
     }
 }
 
+/// With a note, if a shader could not go where it was asked to.
+Run runNoting(const Case& data, std::shared_ptr<const Program> program, const PathRequest& request,
+              Devices& devices)
+{
+    const auto* const shader = dynamic_cast<const ShaderProgram*>(program.get());
+    Run run = runProgram(data, std::move(program), request, devices);
+    if (!shader || run.heldBack || run.onDevice || request.interpret)
+        return run;
+    run.notes.push_back(
+        devices.list().empty()
+            ? "There is no Vulkan device, so the shader ran in the interpreter."
+            : fmt::format(
+                "The device has no subgroups of {}, so the shader ran in the interpreter.",
+                shader->shader().subgroupSize));
+    return run;
+}
+
 Run runBuiltIn(const Case& data, const Path& path, PathRequest request, Devices& devices)
 {
     request.name = path.name;
-    Run run = runProgram(data, path.make(data, request.defines), request, devices);
-    if (path.isGpu() && !run.heldBack && !run.onDevice && !request.interpret)
-        run.notes.emplace_back("There is no Vulkan device, so the shader ran in the interpreter.");
+    return runNoting(data, path.make(data, request.defines), request, devices);
+}
+
+/// A shader that the interpreter cannot run still gets the device's verdict.
+Run runUnstepped(const Case& data, const ShaderProgram& program, const PathRequest& request,
+                 Devices& devices)
+{
+    const Execution execution = execute(program, request, devices);
+    return judged({.data = data,
+                   .path = request.name,
+                   .defines = request.defines,
+                   .checks = request.checks,
+                   .ranOn = execution.ranOn,
+                   .onDevice = true,
+                   .notes = {fmt::format("There are no steps or findings, because {}.",
+                                         program.unsupported())},
+                   .runSeconds = execution.seconds},
+                  execution.output, request.progress);
+}
+
+Run runUserShader(const Case& data, PathRequest request, Devices& devices)
+{
+    request.name = fileNameOf(launchFileOf(request.shader));
+    std::vector<std::string> files;
+    std::shared_ptr<const ShaderProgram> program = makeUserShader(data, request, devices, files);
+    Run run = program->unsupported().empty() ? runNoting(data, std::move(program), request, devices)
+                                             : runUnstepped(data, *program, request, devices);
+    run.pathFiles = std::move(files);
     return run;
 }
 
@@ -109,8 +153,12 @@ Execution execute(const Program& program, const PathRequest& request, Devices& d
         return program.run();
     const auto device = size_t(request.device.value_or(0));
     const Dispatch dispatch = shader->dispatch();
-    const double seconds = devices.run(device, dispatch);
-    return {dispatch.output, seconds, devices.list()[device].name, true};
+    const DeviceInfo& info = devices.list()[device];
+    if (const int size = dispatch.subgroupSize;
+        size > 0 && (size < info.smallestSubgroup || size > info.largestSubgroup))
+        return program.run();
+    const double seconds = devices.run(device, dispatch, request.timeLimit);
+    return {dispatch.output, seconds, info.name, true};
 }
 
 Run runProgram(const Case& data, std::shared_ptr<const Program> program, const PathRequest& request,
@@ -161,6 +209,8 @@ Run judged(Run run, const Tensor& output, const Progress& progress,
 Run runPath(const Case& data, const PathRequest& request, Devices& devices)
 {
     validate(request, devices);
+    if (!request.shader.empty())
+        return concerning(request.shader, [&] { return runUserShader(data, request, devices); });
     if (data.actual && (request.name.empty() || request.name == DumpPath))
         return judged({.data = data, .path = std::string(DumpPath), .checks = request.checks},
                       *data.actual, request.progress);

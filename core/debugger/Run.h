@@ -14,6 +14,10 @@ inline constexpr std::string_view DumpPath = "actual";
 
 struct PathRequest {
     std::string name;
+    /// A user's launch file, or a shader that has one beside it.
+    std::string shader;
+    /// A user's program, as it was typed.
+    std::string command;
     Defines defines;
     /// An index into Devices::list. By default the best, or the interpreter if there is none.
     std::optional<Index> device;
@@ -21,6 +25,11 @@ struct PathRequest {
     CheckSettings checks;
     /// Of the diagnosis, which it may cancel.
     Progress progress;
+    /// By default a shader that can tell has the device's, and any other has 32.
+    std::optional<int> subgroupSize;
+    double timeLimit = UsualTimeLimit;
+
+    bool isChosen() const { return !name.empty() || !shader.empty() || !command.empty(); }
 };
 
 /// One path's result for one case. It never changes once it is made.
@@ -48,6 +57,8 @@ struct Run {
     /// The median, if it ran several times.
     double runSeconds = 0;
     double verdictSeconds = 0;
+    /// The files that a user's shader was built from.
+    std::vector<std::string> pathFiles;
 
     Verdict verdict() const
     {

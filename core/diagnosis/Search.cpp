@@ -285,7 +285,7 @@ void Search::tryStatistics()
     // An FFT's constants are rounded, which biases every output by about one roundoff.
     const double roundoff = std::min(unitRoundoff(replay.problem.types.accumulator), 0x1p-24);
     const bool regressed = error > 8 * roundoff;
- if (regressed && strongestEffect(m_evidence, replay) > StrongestChance)
+    if (regressed && strongestEffect(m_evidence, replay) > StrongestChance)
         return;
     const std::optional<Sums> sums = sumsFor(candidate, replay);
     if (!sums)
@@ -306,7 +306,8 @@ void Search::tryStatistics()
         explanation.evidence = fmt::format(
             "No replay can be exact without the kernel's order of work, so this is confirmed by "
             "statistics: the errors are spread over all outputs{}.",
-            regressed ? ", have the predicted size, and go with no tap or channel" : " and have the predicted size");
+            regressed ? ", have the predicted size, and go with no tap or channel"
+                      : " and have the predicted size");
         return;
     }
 }

@@ -263,8 +263,7 @@ private:
         };
         const bool offset =
             errors.size() >= byFilter.size() + 3 && std::ranges::all_of(byFilter, isConstant);
-        const double term = std::sqrt(
-            squares / double(m_problem.termCount()));
+        const double term = std::sqrt(squares / double(m_problem.termCount()));
         return fmt::format("A typical error is {:.3g}{}, where a typical output is {:.3g} and one "
                            "term about {:.2g}.",
                            typical, offset ? ", the same throughout each channel" : "",

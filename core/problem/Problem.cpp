@@ -74,8 +74,7 @@ Shape Problem::outputShape() const
 double Problem::multiplyAdds() const
 {
     const Index positions = volume(op == Op::ConvTranspose ? inputExtents() : outputExtents());
-    return double(batch * filters) * double(positions)
-           * double(termCount());
+    return double(batch * filters) * double(positions) * double(termCount());
 }
 
 std::string axisLetters(std::string_view leading, size_t rank)

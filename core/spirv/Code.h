@@ -92,6 +92,7 @@ struct SharedVariable {
     Scalar type;
     Index size = 0;
     Index columns = 0; // of the innermost array, if there are several
+    Id id = 0;
 };
 
 struct StorageBuffer {

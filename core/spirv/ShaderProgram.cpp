@@ -136,15 +136,17 @@ public:
                         .output = Tensor(output.type(), output.layout())};
         for (size_t i = 0; i < first.globals.size(); ++i) {
             const std::span<const std::byte> bytes = first.globals[i].bytes();
-            result.memories.push_back(
-                {bytes.size(), first.buffers[i].role < Role::Output ? bytes : bytes.first(0)});
+            result.memories.push_back({bytes.size()});
+            if (first.buffers[i].role < Role::Output)
+                result.memories.back().pieces.push_back({0, bytes});
         }
         for (size_t stage = 0; stage < m_codes.size(); ++stage) {
             for (size_t i = 0; i < m_codes[stage].uniforms.size(); ++i) {
                 const std::vector<std::byte>& bytes = m_bindings[stage].uniforms[i];
                 if (const auto binding = m_codes[stage].uniforms[i].binding) {
-                    result.passes[stage].bindings.push_back({*binding, result.memories.size()});
-                    result.memories.push_back({bytes.size(), bytes, true});
+                    result.passes[stage].bindings.push_back(
+                        {*binding, DescriptorKind::UniformBuffer, result.memories.size()});
+                    result.memories.push_back({bytes.size(), {}, {{0, bytes}}});
                 } else {
                     result.passes[stage].pushConstants = bytes;
                 }
@@ -165,7 +167,7 @@ private:
                               .groupsPerLaunch = m_bindings[stage].groupCount};
         // Several variables may share a binding, to see one buffer as scalars and as vectors.
         for (size_t i = 0; i < code.storage.size(); ++i) {
-            const Dispatch::Binding binding{code.storage[i].binding,
+            const Dispatch::Binding binding{code.storage[i].binding, DescriptorKind::StorageBuffer,
                                             size_t(m_bindings[stage].globalOf[i])};
             const auto same =
                 std::ranges::find(result.bindings, binding.number, &Dispatch::Binding::number);
@@ -174,8 +176,10 @@ private:
             else if (same->memory != binding.memory)
                 refuse("binding {} is given two roles", binding.number);
         }
-        for (const spirv::SharedVariable& variable : code.shared)
+        for (const spirv::SharedVariable& variable : code.shared) {
             result.sharedBytes += variable.size * std::max(1, variable.type.width / 8);
+            result.sharedVariables.push_back(variable.id);
+        }
         if (!pass.origin.empty())
             result.originOffset = originOffset(code, pass.origin);
         for (size_t axis = 0; pass.groupsPerLaunch && axis < 3; ++axis)

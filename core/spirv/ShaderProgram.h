@@ -19,6 +19,7 @@ struct Shader {
     Defines defines;
     /// Those that run for these defines.
     std::vector<Pass> passes;
+    int subgroupSize = 32;
 };
 
 /// Refuses a problem that the launch file rules out. `readSource` gets the file that it names.
@@ -29,6 +30,8 @@ class ShaderProgram : public Program {
 public:
     virtual const Shader& shader() const = 0;
     virtual Dispatch dispatch() const = 0;
+    /// Why the interpreter cannot run it, or empty. If it cannot, there is only `dispatch()`.
+    virtual std::string unsupported() const { return {}; }
 };
 
 std::unique_ptr<ShaderProgram> bindShader(Shader shader, const Case& data);

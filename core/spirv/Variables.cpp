@@ -57,7 +57,8 @@ Region shared(Decoder& decoder, Id variable, Id type)
     while (isArray(innermost) && isArray(module.memberType(innermost, 0)))
         innermost = module.memberType(innermost, 0);
     decoder.code().shared.push_back({module.name(variable), module.scalarOf(type), size,
-                                     innermost == type ? 0 : module.scalarCount(innermost)});
+                                     innermost == type ? 0 : module.scalarCount(innermost),
+                                     variable});
     return {Region::Shared, std::ssize(decoder.code().shared) - 1};
 }
 

@@ -23,6 +23,9 @@ inline constexpr Tag ZeroTag = 1;
 /// Memory that nothing has written.
 inline constexpr Tag UnwrittenTag = 2;
 
+/// The buffer of a leaf that was read from a local variable.
+inline constexpr int LocalVariables = 255;
+
 enum class NodeKind : std::uint8_t {
     Zero,
     Unwritten, // holds the address, in `buffer`, that it was loaded from
@@ -31,6 +34,7 @@ enum class NodeKind : std::uint8_t {
     Element,   // holds the address, in `buffer`, that it was loaded from
     Copy,      // `first`, stored at address `second` of `buffer`
     Masked,    // a plain value `second`, selected in place of `first`
+    Packed,    // bits that hold `first` in the field `buffer`, and other fields as `second` does
     Product,
     Sum,
     Function, // of `first` alone: an activation, a rescale, a rounding
@@ -89,6 +93,15 @@ public:
             grow();
         m_chunks[tag >> ChunkBits].get()[tag & ChunkMask] = {
             first, second, m_cursor.step, std::uint16_t(lane), kind, std::uint8_t(buffer)};
+        return tag;
+    }
+
+    /// A node like `model`, with its step and lane, over another first operand.
+    Tag like(Tag model, Tag first)
+    {
+        const Node& node = (*this)[model];
+        const Tag tag = add(node.kind, first, node.second, node.lane, node.buffer);
+        m_chunks[tag >> ChunkBits].get()[tag & ChunkMask].step = node.step;
         return tag;
     }
 

@@ -38,6 +38,11 @@ struct Buffer {
     Index size = 0;
     /// Whether this stage may store to it.
     bool written = false;
+    /// It starts as zeros, so a load need not wait for a store.
+    bool zeroed = false;
+
+    /// The address of a texel whose coordinates are outside its image.
+    static constexpr Index OutsideImage = -(Index{1} << 40);
 
     bool isTensor() const { return role <= Role::Output; }
     /// It outlives the unit, and other units see it.
@@ -59,6 +64,12 @@ enum class StepKind : std::uint8_t {
     Compute,
     Barrier,
     Scope,
+    /// Orders the lanes of one subgroup, and no others.
+    SubgroupBarrier,
+    /// These two are about the local variable that the step names. Each access is a lane that reads
+    /// it before anything is stored there, or that uses an address outside it.
+    UnsetVariable,
+    OutsideVariable,
     /// These two end a unit. The first access is a lane that is stuck at the line; for a barrier,
     /// the second is one that never comes.
     DivergentBarrier,
@@ -95,6 +106,8 @@ struct Step {
     int multiplies = 0;
     /// At full speed this many units have the step done once between them.
     int sharedBy = 1;
+    /// It does not race with others that are. A store reads its cell too.
+    bool atomic = false;
 
     bool isAccess() const { return kind <= StepKind::Store; }
     bool halts() const { return kind >= StepKind::DivergentBarrier; }

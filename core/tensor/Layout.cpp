@@ -117,6 +117,23 @@ Layout::Layout(const Shape& shape, const Shape& strides, Index offset)
     }
 }
 
+Layout Layout::tabulated(const Shape& shape, std::vector<Index> addresses, Index span)
+{
+    Table table{std::move(addresses), std::vector<Index>(size_t(span), -1)};
+    for (Index element = 0; element < std::ssize(table.addresses); ++element) {
+        const Index address = table.addresses[size_t(element)];
+        Index& holder = table.elements.at(size_t(address));
+        if (holder >= 0)
+            refuse("elements {} and {} are both at address {}",
+                   listText(coordinatesOf(holder, shape)), listText(coordinatesOf(element, shape)),
+                   address);
+        holder = element;
+    }
+    Layout layout(shape);
+    layout.m_table = std::make_shared<const Table>(std::move(table));
+    return layout;
+}
+
 Layout Layout::readAs(const AxisOrder& order) const
 {
     if (order.size() != m_parts.size())
@@ -200,6 +217,8 @@ Shape Layout::storedShape() const
 
 Index Layout::span() const
 {
+    if (m_table)
+        return m_offset + std::ssize(m_table->elements);
     Index last = m_offset;
     for (const Part& part : m_parts) {
         if (part.extent == 0)
@@ -216,6 +235,8 @@ bool Layout::isRowMajor() const
 
 Index Layout::address(Index element) const
 {
+    if (m_table)
+        return m_offset + m_table->addresses[size_t(element)];
     Index result = m_offset;
     for (size_t axis = m_shape.size(); axis-- > 0;) {
         result += distance(axis, element % m_shape[axis]);
@@ -239,6 +260,8 @@ Index Layout::elementAtAddress(Index address) const
     Index rest = address - m_offset;
     if (rest < 0)
         return -1;
+    if (m_table)
+        return rest < std::ssize(m_table->elements) ? m_table->elements[size_t(rest)] : -1;
     std::array<Index, MostAxes> coordinates{};
     for (const Part& part : m_parts) {
         const Index steps = rest < part.stride || part.stride == 0 ? 0 : rest / part.stride;

@@ -2,11 +2,13 @@
 //
 // The rest of the program names elements by logical coordinates in one fixed axis order (NCHW,
 // OIHW). A layout maps those to addresses, counted in elements: an offset, plus a stride for each
-// stored axis. A blocked axis is stored as two, as the channels are in NCHW4c.
+// stored axis. A blocked axis is stored as two, as the channels are in NCHW4c. A layout that no
+// strides describe is a table instead.
 #pragma once
 
 #include "tensor/Shape.h"
 
+#include <memory>
 #include <string_view>
 
 namespace convscope {
@@ -37,6 +39,11 @@ public:
     /// Without gaps, except to fill the last block of a blocked axis.
     Layout(const Shape& shape, const AxisOrder& order);
     Layout(const Shape& shape, const Shape& strides, Index offset);
+
+    /// Element i is at `addresses[i]`, in a buffer of `span` cells. Refuses two at one address.
+    /// Such a layout has no order or strides to ask about.
+    static Layout tabulated(const Shape& shape, std::vector<Index> addresses, Index span);
+    bool isTabulated() const { return m_table != nullptr; }
 
     /// The same addresses, where this layout's axes are the stored axes of `order`.
     Layout readAs(const AxisOrder& order) const;
@@ -78,9 +85,15 @@ private:
         bool operator==(const Part&) const = default;
     };
 
+    struct Table {
+        std::vector<Index> addresses;
+        std::vector<Index> elements;
+    };
+
     Shape m_shape;
     std::vector<Part> m_parts;
     Index m_offset = 0;
+    std::shared_ptr<const Table> m_table;
 };
 
 } // namespace convscope

@@ -14,7 +14,8 @@ namespace {
 constexpr Index Piece = 1024;
 constexpr Index ElementsPerTask = 1 << 16;
 
-/// The addresses of one layout's rows: a start for each row, and offsets shared by all.
+/// The addresses of one layout's rows: a start for each row, and offsets from there, which all rows
+/// share unless the layout is a table.
 class RowAddresses {
 public:
     explicit RowAddresses(const Layout& layout)
@@ -25,8 +26,15 @@ public:
             m_offsets[i] = layout.distance(layout.shape().size() - 1, Index(i));
     }
 
-    Index length() const { return std::ssize(m_offsets); }
-    Index start(Index row) const { return m_layout.address(row * length()); }
+    /// Returns the row's start.
+    Index moveTo(Index row)
+    {
+        const Index first = row * std::ssize(m_offsets);
+        const Index start = m_layout.address(first);
+        for (size_t i = 1; m_layout.isTabulated() && i < m_offsets.size(); ++i)
+            m_offsets[i] = m_layout.address(first + Index(i)) - start;
+        return start;
+    }
     const Index* offsets() const { return m_offsets.data(); }
 
 private:
@@ -138,15 +146,15 @@ Tensor Tensor::converted(DType type, const Layout& layout) const
     Tensor result(type, layout);
     if (size() == 0)
         return result;
-    const RowAddresses from(m_layout);
-    const RowAddresses to(layout);
-    const Index length = from.length();
+    const Index length = shape().empty() ? 1 : shape().back();
     parallelRanges(size() / length, ElementsPerTask / length, [&](Index begin, Index end) {
+        RowAddresses from(m_layout);
+        RowAddresses to(layout);
         std::vector<double> values(static_cast<size_t>(length));
         for (Index row = begin; row < end; ++row) {
-            readValues(m_type, data<std::byte>() + from.start(row) * traits(m_type).bytes,
+            readValues(m_type, data<std::byte>() + from.moveTo(row) * traits(m_type).bytes,
                        from.offsets(), values);
-            writeValues(type, result.data<std::byte>() + to.start(row) * traits(type).bytes,
+            writeValues(type, result.data<std::byte>() + to.moveTo(row) * traits(type).bytes,
                         to.offsets(), values);
         }
     });

@@ -96,9 +96,7 @@ void Capabilities::require(const Dispatch& dispatch) const
         requireFeatures(pass.spirv);
     }
     for (const Dispatch::Memory& memory : dispatch.memories) {
-        if (memory.isUniform)
-            within("maxUniformBufferRange", Index(memory.bytes), limits().maxUniformBufferRange);
-        else if (memory.bytes > limits().maxStorageBufferRange)
+        if (memory.bytes > limits().maxStorageBufferRange)
             refuse("it {}", excess("maxStorageBufferRange", Index(memory.bytes),
                                    limits().maxStorageBufferRange));
     }

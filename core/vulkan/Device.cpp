@@ -14,10 +14,10 @@ using Property = vk::MemoryPropertyFlagBits;
 
 constexpr size_t MostPipelines = 32;
 
-vk::DescriptorType descriptorType(const Dispatch::Memory& memory)
+vk::DescriptorType descriptorType(DescriptorKind kind)
 {
-    return memory.isUniform ? vk::DescriptorType::eUniformBuffer
-                            : vk::DescriptorType::eStorageBuffer;
+    return kind == DescriptorKind::UniformBuffer ? vk::DescriptorType::eUniformBuffer
+                                                 : vk::DescriptorType::eStorageBuffer;
 }
 
 /// Finishes all that came before, and makes it visible to the device and the host.
@@ -77,18 +77,21 @@ Device::allocate(size_t bytes, vk::BufferUsageFlags usage,
 Device::Bound Device::place(const Dispatch::Memory& memory, bool fetched) const
 {
     const size_t bytes = (memory.bytes + 3) / 4 * 4; // filling works in words
-    Bound bound{allocate(bytes, memory.isUniform ? Usage::eUniformBuffer : Usage::eStorageBuffer,
-                         {Property::eDeviceLocal})};
-    if (fetched || !memory.contents.empty()) {
+    Bound bound{
+        allocate(bytes, Usage::eUniformBuffer | Usage::eStorageBuffer, {Property::eDeviceLocal})};
+    if (fetched || !memory.pieces.empty()) {
         const vk::MemoryPropertyFlags reachable = Property::eHostVisible | Property::eHostCoherent;
         bound.host = allocate(bytes, {}, {reachable | Property::eHostCached, reachable});
         bound.mapped = bound.host->memory.mapMemory(0, bytes);
-        std::ranges::copy(memory.contents, static_cast<std::byte*>(bound.mapped));
+        auto* const start = static_cast<std::byte*>(bound.mapped);
+        std::fill_n(start, bytes, memory.fill);
+        for (const auto& [offset, contents] : memory.pieces)
+            std::ranges::copy(contents, start + offset);
     }
     return bound;
 }
 
-const Device::Pipeline& Device::compile(const Dispatch::Pass& pass, const Dispatch& dispatch)
+const Device::Pipeline& Device::compile(const Dispatch::Pass& pass)
 {
     const std::pair key(SpirvWords(pass.spirv.begin(), pass.spirv.end()), pass.entry);
     if (const auto known = m_pipelines.find(key); known != m_pipelines.end())
@@ -96,8 +99,8 @@ const Device::Pipeline& Device::compile(const Dispatch::Pass& pass, const Dispat
 
     constexpr auto Compute = vk::ShaderStageFlagBits::eCompute;
     std::vector<vk::DescriptorSetLayoutBinding> slots;
-    for (const auto& [number, memory] : pass.bindings)
-        slots.push_back({number, descriptorType(dispatch.memories[memory]), 1, Compute});
+    for (const auto& [number, kind, memory, texels] : pass.bindings)
+        slots.push_back({number, descriptorType(kind), 1, Compute});
     vk::raii::DescriptorSetLayout setLayout = m_device.createDescriptorSetLayout(
         {.bindingCount = std::uint32_t(slots.size()), .pBindings = slots.data()});
     const vk::PushConstantRange push{Compute, 0, std::uint32_t(pass.pushConstants.size())};
@@ -168,7 +171,7 @@ double Device::run(const Dispatch& dispatch)
     std::vector<vk::DescriptorSetLayout> setLayouts;
     std::uint32_t slots = 0;
     for (const Dispatch::Pass& pass : dispatch.passes) {
-        setLayouts.push_back(*pipelines.emplace_back(&compile(pass, dispatch))->setLayout);
+        setLayouts.push_back(*pipelines.emplace_back(&compile(pass))->setLayout);
         slots += std::uint32_t(pass.bindings.size());
     }
 
@@ -190,13 +193,13 @@ double Device::run(const Dispatch& dispatch)
     for (const Dispatch::Memory& memory : dispatch.memories)
         buffers.push_back(place(memory, buffers.size() == dispatch.outputMemory));
     for (size_t i = 0; i < passCount; ++i) {
-        for (const auto& [number, memory] : dispatch.passes[i].bindings) {
+        for (const auto& [number, kind, memory, texels] : dispatch.passes[i].bindings) {
             const vk::DescriptorBufferInfo whole{*buffers[memory].device.buffer, 0, VK_WHOLE_SIZE};
             m_device.updateDescriptorSets(
                 vk::WriteDescriptorSet{.dstSet = *sets[i],
                                        .dstBinding = number,
                                        .descriptorCount = 1,
-                                       .descriptorType = descriptorType(dispatch.memories[memory]),
+                                       .descriptorType = descriptorType(kind),
                                        .pBufferInfo = &whole},
                 {});
         }
@@ -204,12 +207,13 @@ double Device::run(const Dispatch& dispatch)
 
     const auto upload = [&](const Commands& commands) {
         for (size_t i = 0; i < buffers.size(); ++i) {
-            if (const size_t bytes = dispatch.memories[i].contents.size(); bytes > 0)
+            if (const size_t bytes = dispatch.memories[i].bytes;
+                !dispatch.memories[i].pieces.empty())
                 commands.copyBuffer(*buffers[i].host->buffer, *buffers[i].device.buffer,
                                     vk::BufferCopy{.size = bytes});
             else
                 commands.fillBuffer(*buffers[i].device.buffer, 0, VK_WHOLE_SIZE,
-                                    0x01010101U * std::uint32_t(Sentinel));
+                                    0x01010101U * std::uint32_t(dispatch.memories[i].fill));
         }
         barrier(commands);
     };

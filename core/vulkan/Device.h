@@ -38,7 +38,7 @@ private:
     Allocation allocate(size_t bytes, vk::BufferUsageFlags usage,
                         std::initializer_list<vk::MemoryPropertyFlags> preferences) const;
     Bound place(const Dispatch::Memory& memory, bool fetched) const;
-    const Pipeline& compile(const Dispatch::Pass& pass, const Dispatch& dispatch);
+    const Pipeline& compile(const Dispatch::Pass& pass);
     void launch(const Commands& commands, const Dispatch::Pass& pass, const Pipeline& pipeline,
                 const Extents& groups) const;
     void submit(const std::function<void(const Commands&)>& record) const;

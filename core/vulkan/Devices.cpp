@@ -104,7 +104,7 @@ const std::vector<DeviceInfo>& Devices::list()
     return m_list;
 }
 
-double Devices::run(size_t device, const Dispatch& dispatch)
+double Devices::run(size_t device, const Dispatch& dispatch, double /*timeLimit*/)
 {
     const std::string& name = list().at(device).name;
     const std::scoped_lock lock(m_mutex);

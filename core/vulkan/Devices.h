@@ -7,9 +7,16 @@
 
 namespace convscope {
 
+/// Seconds that a device or a user's program may take for one run.
+inline constexpr double UsualTimeLimit = 60;
+
 struct DeviceInfo {
     std::string name;
     std::string kind;
+    int subgroupSize = 32;
+    /// The sizes that a compute pipeline may ask for; both are `subgroupSize` if it cannot choose.
+    int smallestSubgroup = 32;
+    int largestSubgroup = 32;
 };
 
 /// A shader asks for more than the device allows, and so was not dispatched.
@@ -32,7 +39,7 @@ public:
 
     /// Fills `dispatch.output`, and returns the seconds between timestamps around the dispatch.
     /// Refuses, naming the limit or the feature, what the device cannot run.
-    double run(size_t device, const Dispatch& dispatch);
+    double run(size_t device, const Dispatch& dispatch, double timeLimit = UsualTimeLimit);
 
 private:
     struct Instance;

@@ -140,7 +140,7 @@ void Controller::open(const CaseRequest& request, const PathRequest& path, const
         Session session =
             showsSavedTrace(request, watched)
                 ? Session(openTrace(request.source, watched))
-                : sessionOf(convscope::runPath(openCase(request), watched, m_devices));
+                : sessionOf(convscope::runPath(openCase(request, watched), watched, m_devices));
         moveTo(session, target);
         return session;
     });

@@ -230,9 +230,7 @@ std::optional<Mistake> testWinograd(const Residuals& residuals)
                          * (residuals.storedSizeAt(output) / 2
                             + residuals.tileMagnitudeAt(output) / 200);
         };
-        const double size =
-            columns.usual()
-            * std::sqrt(double(problem.termCount()));
+        const double size = columns.usual() * std::sqrt(double(problem.termCount()));
         for (const Arithmetic& arithmetic : Arithmetics) {
             if (size < arithmetic.roundoff / 8
                 || size > arithmetic.roundoff * (m == 9 ? 50'000 : 2000))
