@@ -1,4 +1,5 @@
 add_subdirectory(tensor)
+add_subdirectory(process)
 add_subdirectory(problem)
 add_subdirectory(steps)
 add_subdirectory(json)

@@ -1,0 +1,1 @@
+convscope_library(process PUBLIC convscope::tensor)
