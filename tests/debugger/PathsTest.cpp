@@ -76,7 +76,8 @@ TEST_CASE("every shader matches on the device and in the interpreter, and has no
         for (Index seed = 0; seed < 24 && path.isGpu() && !path.isFaulty(); ++seed) {
             const auto [data, defines] = Draw(seed).trialFor(path.name);
             CAPTURE(path.name, seed, descriptorOf(data.problem));
-            const Run run = runPath(data, {std::string(path.name), defines}, validatedDevices());
+            const Run run = runPath(data, {.name = std::string(path.name), .defines = defines},
+                                    validatedDevices());
             INFO(runText(run));
             REQUIRE(run.onDevice);
             REQUIRE(run.runSeconds > 0);
@@ -254,7 +255,8 @@ TEST_CASE("a path says why it declines", "[debugger]")
     };
     for (const Row& row : rows) {
         const auto run = [&] {
-            runPath(caseOf(row.descriptor, row.flags), {row.path, row.defines}, validatedDevices());
+            runPath(caseOf(row.descriptor, row.flags), {.name = row.path, .defines = row.defines},
+                    validatedDevices());
         };
         CHECK_THAT(refusalOf(run), mentions(row.reason));
     }
@@ -267,7 +269,7 @@ TEST_CASE("a grid that is too large for the device is launched in pieces", "[deb
         const Defines small = path == std::string("lds")
                                   ? Defines()
                                   : Defines{{"WGD", "8"}, {"MDIMCD", "8"}, {"NDIMBD", "8"}};
-        CHECK(runPath(data, {path, small}, validatedDevices()).isGood());
+        CHECK(runPath(data, {.name = path, .defines = small}, validatedDevices()).isGood());
     }
 }
 

@@ -44,8 +44,8 @@ TEST_CASE("every path's trace reopens with the same case, verdict, position and 
             if (seed % 2 == 1)
                 data = withOtherInput(data, {}, {Fill::Random, seed});
             CAPTURE(path.name, seed);
-            Session saved(std::make_shared<const Run>(
-                runPath(data, {std::string(path.name), defines}, validatedDevices())));
+            Session saved(std::make_shared<const Run>(runPath(
+                data, {.name = std::string(path.name), .defines = defines}, validatedDevices())));
             saved.selectOutput(draw.between(0, elementCount(data.problem.outputShape()) - 1));
             saved.stepBy(-draw.between(1, 30));
             saveTrace(file, saved.run(), saved.selection());
