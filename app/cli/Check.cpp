@@ -15,12 +15,8 @@ void saveFiles(const Run& run, const Options& options)
         saveOutput(options.saveOutput, run);
     if (!options.saveVariation.empty())
         saveVariation(options.saveVariation, run);
-    if (!options.trace.empty()) {
-        Session session(std::make_shared<const Run>(run));
-        session.selectOpening();
-        session.selectFirstWrong();
-        saveTrace(options.trace, run, session.selection());
-    }
+    if (!options.trace.empty())
+        saveTraceAtFault(options.trace, run);
 }
 
 Outcome checkOne(const Run& run, const Options& options)
@@ -78,6 +74,14 @@ Outcome checkAll(const Case& data, const Options& options, Devices& devices)
 }
 
 } // namespace
+
+void saveTraceAtFault(const std::string& file, const Run& run)
+{
+    Session session(std::make_shared<const Run>(run));
+    session.selectOpening();
+    session.selectFirstWrong();
+    saveTrace(file, run, session.selection());
+}
 
 Outcome checkCommand(const Options& options, Devices& devices)
 {

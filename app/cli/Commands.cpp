@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 
+#include "options/Interruption.h"
 #include "tensor/InputError.h"
 
 #include <ostream>
@@ -9,19 +10,27 @@ namespace {
 
 using Command = Outcome (*)(const Options&, Devices&);
 
-constexpr auto Commands = std::to_array<Named<Command>>(
-    {{"check", checkCommand}, {"step", stepCommand}, {"paths", pathsCommand}});
+constexpr auto Commands = std::to_array<Named<Command>>({{"check", checkCommand},
+                                                         {"step", stepCommand},
+                                                         {"sweep", sweepCommand},
+                                                         {"shrink", shrinkCommand},
+                                                         {"paths", pathsCommand}});
 
 } // namespace
 
 ExitStatus runCommandLine(const std::vector<std::string>& arguments, Devices& devices,
                           std::ostream& out, std::ostream& err, const Progress& progress)
 {
+    // It outlives the printing, so that what was found before Ctrl+C is still shown.
+    std::optional<Interruption> interruption;
     try {
         std::optional<Options> options = parseCommandLine(arguments, out);
         if (!options)
             return AllWell;
-        options->path.progress = progress;
+        const bool reruns = options->command == "sweep" || options->command == "shrink";
+        options->path.progress = reruns || !options->path.command.empty()
+                                     ? interruption.emplace().cancelling(progress)
+                                     : progress;
         const Outcome outcome =
             rowNamed(Commands, "command", options->command).value(*options, devices);
         if (!(out << (options->json ? outcome.text + '\n' : printable(outcome.text)) << std::flush))

@@ -12,11 +12,16 @@ struct Outcome {
 
 Outcome checkCommand(const Options& options, Devices& devices);
 Outcome stepCommand(const Options& options, Devices& devices);
+Outcome sweepCommand(const Options& options, Devices& devices);
+Outcome shrinkCommand(const Options& options, Devices& devices);
 Outcome pathsCommand(const Options& options, Devices& devices);
 
 /// The whole program, without its name among the arguments.
 ExitStatus runCommandLine(const std::vector<std::string>& arguments, Devices& devices,
                           std::ostream& out, std::ostream& err, const Progress& progress = {});
+
+/// Saves a trace that opens at the run's first error or first wrong output.
+void saveTraceAtFault(const std::string& file, const Run& run);
 
 /// Rows with their columns aligned, each indented by two spaces.
 std::string table(const std::vector<std::vector<std::string>>& rows);

@@ -5,22 +5,23 @@
 
 #include <iostream>
 #include <mutex>
+#include <utility>
 
 namespace {
 
-/// On a terminal, a long diagnosis keeps one line up to date.
+/// On a terminal, long work keeps one line up to date.
 convscope::Progress terminalProgress()
 {
     if (isatty(STDERR_FILENO) == 0 || isatty(STDOUT_FILENO) == 0)
         return {};
-    return [stopwatch = convscope::Stopwatch(),
-            mutex = std::make_shared<std::mutex>()](std::string_view activity, double done) {
+    return [stopwatch = convscope::Stopwatch(), mutex = std::make_shared<std::mutex>(),
+            shown = std::string()](std::string_view activity, double done) mutable {
         const std::scoped_lock lock(*mutex);
-        if (stopwatch.seconds() > 1)
-            std::cerr << "\x1b[K"
-                      << (done < 1 ? fmt::format("Looking for the cause: {} ({:.0f}%)\r", activity,
-                                                 100 * done)
-                                   : "");
+        const std::string line = done < 1 ? fmt::format("Working: {} ({:.0f}%)\r",
+                                                        convscope::printable(activity), 100 * done)
+                                          : "";
+        if (stopwatch.seconds() > 1 && std::exchange(shown, line) != line)
+            std::cerr << "\x1b[K" << line;
         return true;
     };
 }

@@ -26,13 +26,18 @@ void chooseDevice(PathRequest& path, const std::string& text)
         path.device = number;
 }
 
-void addDefines(PathRequest& path, const std::vector<std::string>& defines)
+void addDefineOption(CLI::App& app, PathRequest& path)
 {
-    for (const std::string& define : defines) {
-        const size_t equals = define.find('=');
-        path.defines[define.substr(0, equals)] =
-            equals == define.npos ? "1" : define.substr(equals + 1);
-    }
+    const auto take = [&path](const std::vector<std::string>& defines) {
+        for (const std::string& define : defines) {
+            const size_t equals = define.find('=');
+            path.defines[define.substr(0, equals)] =
+                equals == define.npos ? "1" : define.substr(equals + 1);
+        }
+    };
+    addOption<std::vector<std::string>>(app, "-D", "NAME=VALUE",
+                                        "a shader's define or a path's variant", take)
+        ->allow_extra_args(false);
 }
 
 CLI::Option* addCaseOptions(CLI::App& app, Options& options)
@@ -47,13 +52,20 @@ CLI::Option* addCaseOptions(CLI::App& app, Options& options)
         app.add_option("--path", options.path.name,
                        "a built-in path, from `convscope paths`; for check, also all")
             ->type_name("NAME");
-    app.add_option("--shader", options.path.shader, "the launch file of your own shader")
-        ->type_name("LAUNCH.json")
-        ->excludes(path);
-    addOption<std::vector<std::string>>(
-        app, "-D", "NAME=VALUE", "a shader's define or a path's variant",
-        [&](const std::vector<std::string>& all) { addDefines(options.path, all); })
-        ->allow_extra_args(false);
+    CLI::Option* const shader =
+        app.add_option("--shader", options.path.shader, "the launch file of your own shader")
+            ->type_name("LAUNCH.json")
+            ->excludes(path);
+    CLI::Option* const program =
+        addOption<std::string>(app, "--exec", "'COMMAND'",
+                               "your own program, as in 'python3 conv.py {case} {output}'",
+                               [&](Text command) {
+                                   if (command.empty())
+                                       refuse("--exec is empty, but must be a command");
+                                   options.path.command = command;
+                               })
+            ->excludes(path, shader);
+    addDefineOption(app, options.path);
     addOption<std::string>(app, "--device", "N",
                            "a Vulkan device, or \"interpreter\"; the default is the best present",
                            [&](Text text) { chooseDevice(options.path, text); });
@@ -84,6 +96,7 @@ CLI::Option* addCaseOptions(CLI::App& app, Options& options)
             request.flags[key] = text;
         })->group("Fields of the case file");
     }
+    program->excludes("--actual");
     return source;
 }
 
@@ -152,31 +165,46 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
     CLI::App& check = *app.add_subcommand("check", "Run a case and compare it with the reference");
     CLI::App& step =
         *app.add_subcommand("step", "Print one output's terms, and the steps behind them");
+    CLI::App& sweep =
+        *app.add_subcommand("sweep", "Run a grid of problems, and map where they fail");
+    CLI::App& shrink =
+        *app.add_subcommand("shrink", "Find the smallest problem that fails in the same way");
     CLI::App& paths =
         *app.add_subcommand("paths", "List the built-in paths and the Vulkan devices");
-    for (CLI::App* command : {&check, &step, &paths})
+    for (CLI::App* command : {&check, &step, &sweep, &shrink, &paths})
         command->add_flag("--json", options.json, "print one JSON object");
-    for (CLI::App* command : {&check, &step}) {
+    for (CLI::App* command : {&check, &step, &sweep, &shrink}) {
         addCaseOptions(*command, options)->required();
         addCheckOptions(*command, options.path.checks);
-        command->add_option("--trace", options.trace, "save a trace")->type_name("FILE.convtrace");
     }
+    for (CLI::App* command : {&check, &step, &shrink})
+        command->add_option("--trace", options.trace, "save a trace")->type_name("FILE.convtrace");
+    for (CLI::App* command : {&check, &shrink})
+        command
+            ->add_option("--save-case", options.saveCase,
+                         "write the case file and its operands to a new folder")
+            ->type_name("FOLDER");
+    sweep
+        .add_option(
+            "--vary", options.varied,
+            "a descriptor's key or a define, as ic=1..64, ih=7,8,9, oc=8..64:8 or TILE=8,16")
+        ->type_name("KEY=VALUES")
+        ->allow_extra_args(false)
+        ->required();
     check.add_option("--save-output", options.saveOutput, "save the output, in the case's layout")
         ->type_name("FILE.npy");
     check
         .add_option("--save-variation", options.saveVariation,
                     "with --repeat, save how many runs differ at each output")
         ->type_name("FILE.npy");
-    check
-        .add_option("--save-case", options.saveCase,
-                    "write the case file and its operands to a new folder")
-        ->type_name("FOLDER");
     addPositionOptions(step, options);
     step.add_flag("--all-terms", options.allTerms, "print every term, however many there are");
 
+    std::vector<Named<CLI::App*>> commands;
+    for (CLI::App* command : app.get_subcommands([](CLI::App*) { return true; }))
+        commands.push_back({command->get_name(), command});
     if (!arguments.empty() && !arguments[0].starts_with('-'))
-        rowNamed(std::to_array<Named<int>>({{"check"}, {"step"}, {"paths"}}), "command",
-                 arguments[0]);
+        rowNamed(commands, "command", arguments[0]);
     if (!parse(app, arguments.empty() ? std::vector<std::string>{"--help"} : arguments, out))
         return std::nullopt;
     options.command = app.get_subcommands().front()->get_name();

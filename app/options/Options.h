@@ -10,7 +10,7 @@ namespace convscope {
 enum ExitStatus : std::uint8_t { AllWell = 0, KernelWrong = 1, BadInput = 2 };
 
 struct Options {
-    /// check, step or paths; empty for the window.
+    /// Empty for the window.
     std::string command;
     CaseRequest request;
     /// Its name is empty if none was given.
@@ -23,6 +23,12 @@ struct Options {
     std::string screenshot;
     Target target;
     bool allTerms = false;
+    bool deviceLds = false;
+    /// A sweep's axes, as they were typed.
+    std::vector<std::string> varied;
+    /// For `init`.
+    std::string entry;
+    std::string launchFile;
 };
 
 /// Each returns nothing once it has printed help or the version, and refuses a bad command line.

@@ -1,10 +1,9 @@
 #include "debugger/Run.h"
 
-#include "analysis/checks/Variation.h"
-
+#include "debugger/Judging.h"
+#include "debugger/UserProgram.h"
 #include "debugger/UserShader.h"
 #include "tensor/InputError.h"
-#include "tensor/Stopwatch.h"
 
 namespace convscope {
 namespace {
@@ -24,41 +23,6 @@ void validate(const PathRequest& request, Devices& devices)
     request.checks.banks.validate();
 }
 
-void judgeOutput(Run& run, const Tensor& output)
-{
-    const Stopwatch stopwatch;
-    run.judgement = judge(run.data, output);
-    run.verdictSeconds = stopwatch.seconds();
-}
-
-/// The case as a path holds it: a path that misreads its memory misreads its own layouts.
-Case asHeldBy(const Program& program, const Case& data, const Tensor& output)
-{
-    Case held = data;
-    held.inMemory.clear();
-    for (Index stage = 0; stage <= program.info().lastStage(); ++stage) {
-        const std::unique_ptr<Unit> unit = program.startUnit(stage, 0, Tracing::Accesses);
-        for (const Buffer& buffer : unit->buffers()) {
-            if (!buffer.isTensor() || buffer.role == Role::Bias || buffer.layout.isRowMajor()
-                || buffer.layout.isTabulated())
-                continue;
-            const Tensor& tensor = buffer.role == Role::Output ? output : data.operand(buffer.role);
-            held.inMemory[buffer.role] = tensor.converted(tensor.type(), buffer.layout);
-        }
-    }
-    return held;
-}
-
-void explain(Run& run, const Progress& progress)
-{
-    const bool stepped = run.program && run.judgement.mismatches > 0;
-    run.diagnosis =
-        diagnose(stepped ? asHeldBy(*run.program, run.data, run.judgement.actual) : run.data,
-                 run.judgement, progress);
-    if (stepped)
-        run.departure = departureOf(*run.program, run.data, run.judgement);
-}
-
 /// Nothing if a finding keeps the program from running, or from finishing.
 std::optional<Execution> tryToExecute(const Program& program, Inspector& inspector,
                                       const PathRequest& request, Devices& devices)
@@ -74,23 +38,6 @@ std::optional<Execution> tryToExecute(const Program& program, Inspector& inspect
         inspector.add({.kind = FindingKind::DeviceLimit, .text = limit.what()});
     }
     return std::nullopt;
-}
-
-void repeat(Run& run, Inspector& inspector, const PathRequest& request, Devices& devices)
-{
-    Variation variation(run.data, run.judgement);
-    std::vector<double> seconds{run.runSeconds};
-    while (std::ssize(seconds) < request.checks.repeat) {
-        const Execution execution = execute(*run.program, request, devices);
-        seconds.push_back(execution.seconds);
-        variation.add(execution.output);
-    }
-    std::ranges::sort(seconds);
-    run.runSeconds = seconds[seconds.size() / 2];
-    if (std::optional<Finding> finding = variation.finding()) {
-        inspector.add(std::move(*finding));
-        run.variation = variation.counts();
-    }
 }
 
 /// With a note, if a shader could not go where it was asked to.
@@ -121,16 +68,17 @@ Run runUnstepped(const Case& data, const ShaderProgram& program, const PathReque
                  Devices& devices)
 {
     const Execution execution = execute(program, request, devices);
-    return judged({.data = data,
-                   .path = request.name,
-                   .defines = request.defines,
-                   .checks = request.checks,
-                   .ranOn = execution.ranOn,
-                   .onDevice = true,
-                   .notes = {fmt::format("There are no steps or findings, because {}.",
-                                         program.unsupported())},
-                   .runSeconds = execution.seconds},
-                  execution.output, request.progress);
+    Run run{.data = data,
+            .path = request.name,
+            .defines = request.defines,
+            .checks = request.checks,
+            .ranOn = execution.ranOn,
+            .onDevice = true,
+            .notes = {fmt::format("There are no steps or findings, because {}.",
+                                  program.unsupported())},
+            .runSeconds = execution.seconds};
+    judgeOutput(run, execution.output, request);
+    return run;
 }
 
 Run runUserShader(const Case& data, PathRequest request, Devices& devices)
@@ -175,33 +123,17 @@ Run runProgram(const Case& data, std::shared_ptr<const Program> program, const P
         run.ranOn = execution->ranOn;
         run.onDevice = execution->onDevice;
         run.runSeconds = execution->seconds;
-        judgeOutput(run, execution->output);
-        explain(run, request.progress);
+        judgeOutput(run, execution->output, request);
         inspector.checkOutput(run.judgement, run.onDevice);
-        if (request.checks.repeat > 1)
-            repeat(run, inspector, request, devices);
+        if (std::optional<Finding> finding =
+                repeatRun(run, [&] { return execute(*run.program, request, devices); }))
+            inspector.add(std::move(*finding));
     } else {
         run.heldBack = true;
         judgeOutput(run,
-                    sentinelTensor(data.problem.types.output, Layout(data.problem.outputShape())));
+                    sentinelTensor(data.problem.types.output, Layout(data.problem.outputShape())),
+                    request);
     }
-    run.inspection = inspector.result();
-    return run;
-}
-
-Run judged(Run run, const Tensor& output, const Progress& progress,
-           std::vector<Finding> earlierFindings)
-{
-    judgeOutput(run, output);
-    if (!run.heldBack)
-        explain(run, progress);
-    if (!run.program)
-        return run;
-    Inspector inspector(*run.program, run.data, run.checks);
-    if (!run.heldBack)
-        inspector.checkOutput(run.judgement, run.onDevice);
-    for (Finding& finding : earlierFindings)
-        inspector.addIfNew(std::move(finding));
     run.inspection = inspector.result();
     return run;
 }
@@ -209,6 +141,8 @@ Run judged(Run run, const Tensor& output, const Progress& progress,
 Run runPath(const Case& data, const PathRequest& request, Devices& devices)
 {
     validate(request, devices);
+    if (!request.command.empty())
+        return runUserProgram(data, request);
     if (!request.shader.empty())
         return concerning(request.shader, [&] { return runUserShader(data, request, devices); });
     if (data.actual && (request.name.empty() || request.name == DumpPath))

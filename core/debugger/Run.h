@@ -11,6 +11,8 @@ namespace convscope {
 
 /// The name of the path that is a case's own `actual`.
 inline constexpr std::string_view DumpPath = "actual";
+/// The name of the path that is a user's program.
+inline constexpr std::string_view ProgramPath = "exec";
 
 struct PathRequest {
     std::string name;
@@ -23,11 +25,13 @@ struct PathRequest {
     std::optional<Index> device;
     bool interpret = false;
     CheckSettings checks;
-    /// Of the diagnosis, which it may cancel.
+    /// Of a user's program and of the diagnosis, either of which it may cancel.
     Progress progress;
     /// By default a shader that can tell has the device's, and any other has 32.
     std::optional<int> subgroupSize;
     double timeLimit = UsualTimeLimit;
+    /// Otherwise no cause is sought, and so no verdict is `rounding`.
+    bool diagnoses = true;
 
     bool isChosen() const { return !name.empty() || !shader.empty() || !command.empty(); }
 };

@@ -54,6 +54,18 @@ std::vector<Finding> savedErrors(const Trace& trace, const Run& fresh)
     return errors;
 }
 
+/// The one error that a run without steps can have.
+std::vector<Finding> savedVariation(const Trace& trace)
+{
+    for (const Json& json : trace.result["findings"].items()) {
+        if (json["kind"].text() == nameIn(FindingNames, FindingKind::VariesBetweenRuns))
+            return {{.kind = FindingKind::VariesBetweenRuns,
+                     .text = json["text"].text(),
+                     .count = json["count"].integer()}};
+    }
+    return {};
+}
+
 void saveLikeOutput(const std::string& file, const Run& run, const Tensor& tensor)
 {
     if (extensionOf(file) != ".npy")
@@ -92,14 +104,13 @@ OpenedTrace openTrace(const std::string& file, const PathRequest& settings)
         try {
             if (trace.shader)
                 run.program = bindShader(std::move(*trace.shader), trace.data);
-            else if (trace.path != DumpPath)
+            else if (trace.path != DumpPath && trace.path != ProgramPath)
                 attachKernel(opened, trace);
         } catch (const InputError& error) {
             run.notes.push_back(
                 fmt::format("This trace cannot be stepped here: {}.", error.what()));
         }
-        std::vector<Finding> errors =
-            run.program ? savedErrors(trace, run) : std::vector<Finding>();
+        std::vector<Finding> errors = run.program ? savedErrors(trace, run) : savedVariation(trace);
         run =
             judged(std::move(run), trace.data.actual.value(), settings.progress, std::move(errors));
         return opened;

@@ -1,0 +1,80 @@
+#include "debugger/Judging.h"
+
+#include "analysis/checks/Variation.h"
+#include "tensor/Stopwatch.h"
+
+namespace convscope {
+namespace {
+
+/// The case as a path holds it: a path that misreads its memory misreads its own layouts.
+Case asHeldBy(const Program& program, const Case& data, const Tensor& output)
+{
+    Case held = data;
+    held.inMemory.clear();
+    for (Index stage = 0; stage <= program.info().lastStage(); ++stage) {
+        const std::unique_ptr<Unit> unit = program.startUnit(stage, 0, Tracing::Accesses);
+        for (const Buffer& buffer : unit->buffers()) {
+            if (!buffer.isTensor() || buffer.role == Role::Bias || buffer.layout.isRowMajor()
+                || buffer.layout.isTabulated())
+                continue;
+            const Tensor& tensor = buffer.role == Role::Output ? output : data.operand(buffer.role);
+            held.inMemory[buffer.role] = tensor.converted(tensor.type(), buffer.layout);
+        }
+    }
+    return held;
+}
+
+} // namespace
+
+void judgeOutput(Run& run, const Tensor& output, const PathRequest& request)
+{
+    const Stopwatch stopwatch;
+    run.judgement = judge(run.data, output);
+    run.verdictSeconds = stopwatch.seconds();
+    if (run.heldBack || !request.diagnoses)
+        return;
+    const bool stepped = run.program && run.judgement.mismatches > 0;
+    run.diagnosis =
+        diagnose(stepped ? asHeldBy(*run.program, run.data, run.judgement.actual) : run.data,
+                 run.judgement, request.progress);
+    if (stepped)
+        run.departure = departureOf(*run.program, run.data, run.judgement);
+}
+
+std::optional<Finding> repeatRun(Run& run, const std::function<Execution()>& executeAgain)
+{
+    if (run.checks.repeat < 2)
+        return std::nullopt;
+    Variation variation(run.data, run.judgement);
+    std::vector<double> seconds{run.runSeconds};
+    while (std::ssize(seconds) < run.checks.repeat) {
+        const Execution execution = executeAgain();
+        seconds.push_back(execution.seconds);
+        variation.add(execution.output);
+    }
+    std::ranges::sort(seconds);
+    run.runSeconds = seconds[seconds.size() / 2];
+    std::optional<Finding> finding = variation.finding();
+    if (finding)
+        run.variation = variation.counts();
+    return finding;
+}
+
+Run judged(Run run, const Tensor& output, const Progress& progress,
+           std::vector<Finding> earlierFindings)
+{
+    judgeOutput(run, output, {.progress = progress});
+    if (!run.program) {
+        run.inspection.findings = std::move(earlierFindings);
+        return run;
+    }
+    Inspector inspector(*run.program, run.data, run.checks);
+    if (!run.heldBack)
+        inspector.checkOutput(run.judgement, run.onDevice);
+    for (Finding& finding : earlierFindings)
+        inspector.addIfNew(std::move(finding));
+    run.inspection = inspector.result();
+    return run;
+}
+
+} // namespace convscope

@@ -1,0 +1,94 @@
+#include "debugger/reruns/SizeKeys.h"
+
+#include "debugger/reruns/Resizing.h"
+#include "tensor/InputError.h"
+
+namespace convscope {
+namespace {
+
+constexpr std::string_view SpatialLetters = "dhw";
+
+constexpr auto WholeKeys = std::to_array<Named<Index Problem::*>>({{"g", &Problem::groups},
+                                                                   {"mb", &Problem::batch},
+                                                                   {"ic", &Problem::channels},
+                                                                   {"oc", &Problem::filters}});
+
+struct AxisKey {
+    char letter;
+    Index Axis::*member;
+    /// What the member is when the key is 0.
+    Index base = 0;
+};
+
+constexpr auto AxisMembers = std::to_array<AxisKey>({{'i', &Axis::input},
+                                                     {'k', &Axis::kernel},
+                                                     {'s', &Axis::stride},
+                                                     {'p', &Axis::padBefore},
+                                                     {'d', &Axis::dilation, 1}});
+
+/// The value of a key for one axis, which may be that of the first axis.
+std::optional<Index> valueFor(const Sizes& sizes, char key, size_t axis, size_t leader)
+{
+    const auto has = [&](char letter, size_t a) {
+        return sizes.contains({letter, SpatialLetters[a]});
+    };
+    const bool isSize = key == 'i' || key == 'o';
+    const size_t from =
+        (isSize ? has('i', axis) || has('o', axis) : has(key, axis)) ? axis : leader;
+    return has(key, from) ? std::optional(sizes.at({key, SpatialLetters[from]})) : std::nullopt;
+}
+
+} // namespace
+
+bool isSizeKey(std::string_view key)
+{
+    if (std::ranges::count(WholeKeys, key, &Named<Index Problem::*>::name) > 0)
+        return true;
+    return key.size() == 2 && SpatialLetters.find(key[1]) != key.npos
+           && (key[0] == 'o' || std::ranges::count(AxisMembers, key[0], &AxisKey::letter) > 0);
+}
+
+void requireAxisFor(std::string_view key, const Problem& problem)
+{
+    if (key.size() == 2 && SpatialLetters.find(key[1]) < SpatialAxes - problem.rank)
+        refuse("{} is varied, but this {}-D problem has no such axis", key, problem.rank);
+}
+
+Problem withSizes(Problem problem, const Sizes& sizes)
+{
+    for (const auto& [name, member] : WholeKeys) {
+        if (const auto found = sizes.find(std::string(name)); found != sizes.end())
+            problem.*member = found->second;
+    }
+    const size_t first = SpatialAxes - problem.rank;
+    const bool alike =
+        std::ranges::count(problem.usedAxes(), problem.axes[first]) == Index(problem.rank);
+    for (size_t a = first; a < SpatialAxes; ++a) {
+        Axis& axis = problem.axes[a];
+        const auto given = [&](char key) { return valueFor(sizes, key, a, alike ? first : a); };
+        for (const auto& [letter, member, base] : AxisMembers)
+            axis.*member = given(letter).value_or(axis.*member - base) + base;
+        axis.padAfter = given('p').value_or(axis.padAfter);
+        validateSizes(problem);
+        const std::optional<Index> output = given('o');
+        if (output && !given('i'))
+            fitInput(problem, axis, *output);
+        if (output && (given('i') || problem.op == Op::ConvTranspose))
+            problem.setOutputSize(axis, *output);
+    }
+    return problem;
+}
+
+Sizes sizesOf(const Problem& problem)
+{
+    Sizes sizes;
+    for (const auto& [name, member] : WholeKeys)
+        sizes[std::string(name)] = problem.*member;
+    for (size_t a = SpatialAxes - problem.rank; a < SpatialAxes; ++a) {
+        for (const auto& [letter, member, base] : AxisMembers)
+            sizes[{letter, SpatialLetters[a]}] = problem.axes[a].*member - base;
+    }
+    return sizes;
+}
+
+} // namespace convscope
