@@ -32,7 +32,7 @@ def convolve(x: Array, w: Array, case: dict[str, Any]) -> Array:
             slice(t * dilation, t * dilation + (size - 1) * stride + 1, stride)
             for t, size, stride, dilation in zip(tap, sizes, case["strides"], case["dilations"])
         ]
-                taken: Any = (..., *tap)
+        taken: Any = (..., *tap)
         y += np.einsum("ngc...,gkc->ngk...", x[(..., *window)], w[taken])
     return y.reshape(y.shape[0], -1, *sizes)
 
