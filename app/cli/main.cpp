@@ -30,6 +30,7 @@ convscope::Progress terminalProgress()
 
 int main(int argc, char** argv)
 {
+    convscope::serveDevicesIfAsked(argc, argv);
     convscope::Devices devices;
     return convscope::runCommandLine({argv + 1, argv + argc}, devices, std::cout, std::cerr,
                                      terminalProgress());

@@ -75,6 +75,7 @@ int runWindow(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
+    convscope::serveDevicesIfAsked(argc, argv);
     try {
         return convscope::runWindow(argc, argv);
     } catch (const std::exception&) {

@@ -1,56 +1,35 @@
 #pragma once
 
-#include "vulkan/Capabilities.h"
+#include "vulkan/Memories.h"
+#include "vulkan/Pipelines.h"
 
 namespace convscope {
 
-/// One logical device with a compute queue, and robust buffer access.
+/// One logical device with a compute queue.
 class Device {
 public:
     /// A queue family that computes and has timestamps.
     static std::optional<std::uint32_t> findQueueFamily(const vk::raii::PhysicalDevice& physical);
 
-    Device(const vk::raii::PhysicalDevice& physical, std::uint32_t queueFamily);
+    Device(const Capabilities& capabilities, std::uint32_t queueFamily);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
 
-    double run(const Dispatch& dispatch);
+    /// Returns the seconds that the passes took, without the copying around them.
+    double run(const Job& job);
 
 private:
-    using Commands = vk::raii::CommandBuffer;
-
-    struct Allocation {
-        vk::raii::DeviceMemory memory;
-        vk::raii::Buffer buffer;
-    };
-
-    /// A buffer on the device, with a copy that the host can reach if it is sent or fetched.
-    struct Bound {
-        Allocation device;
-        std::optional<Allocation> host;
-        void* mapped = nullptr;
-    };
-
-    struct Pipeline {
-        vk::raii::DescriptorSetLayout setLayout;
-        vk::raii::PipelineLayout layout;
-        vk::raii::Pipeline pipeline;
-    };
-
-    Allocation allocate(size_t bytes, vk::BufferUsageFlags usage,
-                        std::initializer_list<vk::MemoryPropertyFlags> preferences) const;
-    Bound place(const Dispatch::Memory& memory, bool fetched) const;
-    const Pipeline& compile(const Dispatch::Pass& pass);
     void launch(const Commands& commands, const Dispatch::Pass& pass, const Pipeline& pipeline,
-                const Extents& groups) const;
+                std::vector<std::byte> push, const Extents& groups) const;
     void submit(const std::function<void(const Commands&)>& record) const;
+    double secondsIn(const vk::raii::QueryPool& timestamps, std::uint32_t passCount) const;
 
-    Capabilities m_capabilities;
-    vk::PhysicalDeviceMemoryProperties m_memory;
+    const Capabilities& m_capabilities;
     std::uint32_t m_timestampBits;
     vk::raii::Device m_device;
     vk::raii::Queue m_queue;
     vk::raii::CommandPool m_commands;
-    /// By module and entry point, which between them decide the layout too.
-    std::map<std::pair<SpirvWords, std::string>, Pipeline> m_pipelines;
+    Pipelines m_pipelines;
 };
 
 } // namespace convscope

@@ -17,6 +17,8 @@ struct DeviceInfo {
     /// The sizes that a compute pipeline may ask for; both are `subgroupSize` if it cannot choose.
     int smallestSubgroup = 32;
     int largestSubgroup = 32;
+
+    bool operator==(const DeviceInfo&) const = default;
 };
 
 /// A shader asks for more than the device allows, and so was not dispatched.
@@ -25,7 +27,12 @@ public:
     using InputError::InputError;
 };
 
-/// This machine's Vulkan devices. Vulkan is not started until something asks for one. Thread-safe.
+/// Every main() that has Devices calls this first. In a process that Devices started, it serves
+/// them and never returns.
+void serveDevicesIfAsked(int argc, char** argv);
+
+/// This machine's Vulkan devices. A child process talks to them; it starts when something asks for
+/// one, stays for later runs, and is replaced after a failure. Thread-safe.
 class Devices {
 public:
     using Listener = std::function<void(std::string_view)>;
@@ -35,20 +42,27 @@ public:
     ~Devices();
 
     /// Best first. Empty if there is no loader, no driver or no device that can compute.
+    /// Refuses if a driver crashes or hangs as it starts.
     const std::vector<DeviceInfo>& list();
 
     /// Fills `dispatch.output`, and returns the seconds between timestamps around the dispatch.
-    /// Refuses, naming the limit or the feature, what the device cannot run.
+    /// Refuses, naming the limit or the feature, what the device cannot run. A crash, a lost device
+    /// and a run of over `timeLimit` seconds are refusals too.
     double run(size_t device, const Dispatch& dispatch, double timeLimit = UsualTimeLimit);
 
+    /// The child's id, or 0 while there is none.
+    int serverProcess();
+
 private:
-    struct Instance;
+    class Connection;
+
+    std::vector<DeviceInfo> connect();
 
     Listener m_listener;
-    std::once_flag m_started;
-    std::mutex m_mutex;
-    std::unique_ptr<Instance> m_instance;
-    std::vector<DeviceInfo> m_list;
+    std::mutex m_listing;
+    std::optional<std::vector<DeviceInfo>> m_list;
+    std::mutex m_running;
+    std::unique_ptr<Connection> m_connection;
 };
 
 } // namespace convscope

@@ -193,6 +193,7 @@ void registerAll(Devices& devices)
 
 int main(int argc, char** argv)
 {
+    convscope::serveDevicesIfAsked(argc, argv);
     benchmark::Initialize(&argc, argv);
     if (benchmark::ReportUnrecognizedArguments(argc, argv))
         return 2;

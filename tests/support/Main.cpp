@@ -26,6 +26,7 @@ convscope::Devices& convscope::validatedDevices()
 
 int main(int argc, char** argv)
 {
+    convscope::serveDevicesIfAsked(argc, argv);
 
 #ifdef CONVSCOPE_WINDOW
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
