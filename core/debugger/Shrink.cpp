@@ -10,8 +10,6 @@
 #include "io/CaseDraft.h"
 #include "io/Descriptor.h"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <utility>
 
@@ -19,45 +17,8 @@ namespace convscope {
 namespace {
 
 /// How many problems the search for a passing one may run.
-constexpr Index MostNeighbourRuns = 60;
-
-struct Difference {
-    Index distance = 0;
-    std::string text;
-};
-
-Difference differenceOf(const Problem& passing, const Problem& failing)
-{
-    Index distance = 0;
-    std::vector<std::string> parts;
-    const auto compare = [&](std::string_view name, Index is, Index was) {
-        distance += std::abs(is - was);
-        if (is != was)
-            parts.push_back(fmt::format("{} is {}, not {}", name, is, was));
-    };
-    const auto note = [&](bool differs, std::string text) {
-        distance += differs ? 1 : 0;
-        if (differs)
-            parts.push_back(std::move(text));
-    };
-    const Sizes before = sizesOf(failing);
-    for (const auto& [key, value] : sizesOf(passing))
-        compare(key, value, before.at(key));
-    for (size_t a = 0; a < SpatialAxes; ++a) {
-        const Axis& is = passing.axes[a];
-        const Axis& was = failing.axes[a];
-        if (is.padAfter != is.padBefore || was.padAfter != was.padBefore)
-            compare(fmt::format("the trailing p{}", "dhw"[a]), is.padAfter, was.padAfter);
-    }
-    compare("the input's zero point", passing.inputZeroPoint, failing.inputZeroPoint);
-    note(passing.hasBias != failing.hasBias, passing.hasBias ? "it has a bias" : "it has no bias");
-    note(passing.activation != failing.activation,
-         fmt::format("activation is {}", nameIn(ActivationNames, passing.activation)));
-    note(passing.mode != failing.mode, fmt::format("mode is {}", nameIn(ModeNames, passing.mode)));
-    note(passing.weightsZeroPoints != failing.weightsZeroPoints, "the weights' zero points differ");
-    note(passing.requantization != failing.requantization, "the weights' scales differ");
-    return {distance, fmt::format("{}", fmt::join(parts, "; "))};
-}
+constexpr Index MostNeighbourRuns = 200;
+constexpr Index MostNeighbourHangs = 8;
 
 class Shrinker {
 public:
@@ -134,6 +95,8 @@ private:
             Known{cut, result.standing, run && !run->heldBack && run->judgement.mismatches == 0});
     }
 
+    bool isKnown(const Cut& cut) const { return std::ranges::count(m_known, cut, &Known::cut) > 0; }
+
     Known lookAt(const Cut& cut)
     {
         if (const auto known = std::ranges::find(m_known, cut, &Known::cut); known != m_known.end())
@@ -162,7 +125,7 @@ private:
 
     bool tryCut(const Cut& cut)
     {
-        if (std::ranges::count(m_known, cut, &Known::cut) > 0)
+        if (isKnown(cut))
             return false;
         std::optional<Case> data = caseAt(cut);
         if (!data || !isSmaller(cut.problem, m_best.problem))
@@ -236,30 +199,45 @@ private:
         return !layoutFields(m_base).empty() && tryBase(std::move(plain), true);
     }
 
+    /// The nearest of `cuts` that passes, and is nearer than `bound`.
+    std::optional<Cut> nearestPassing(std::vector<Cut> cuts, Index bound, Index runLimit)
+    {
+        const auto distance = [this](const Cut& cut) {
+            return differenceOf(cut.problem, m_best.problem).distance;
+        };
+        // Another crop of the same size differs in nothing that can be named.
+        std::erase_if(cuts,
+                      [&](const Cut& cut) { return distance(cut) == 0 || distance(cut) >= bound; });
+        std::ranges::stable_sort(cuts, {}, distance);
+        const auto found = std::ranges::find_if(cuts, [&](const Cut& cut) {
+            return (m_attempts.count() < runLimit || isKnown(cut))
+                   && lookAt(cut).standing == Standing::Pass;
+        });
+        return found == cuts.end() ? std::nullopt : std::optional(*found);
+    }
+
     void findNeighbour()
     {
+        const Index limit =
+            m_attempts.count() + (m_failure.isHang() ? MostNeighbourHangs : MostNeighbourRuns);
         std::vector<Cut> cuts;
         for (const Problem& problem : nearbyProblems(m_best.problem))
             cuts.push_back({problem, m_best.start});
-        for (const Known& known : m_known) {
-            if (known.standing == Standing::Pass)
-                cuts.push_back(known.cut);
+        for (const Known& known : m_known)
+            cuts.push_back(known.cut);
+        // One that passes may have grown more than it had to, so it is shrunk in its turn.
+        Index bound = INT64_MAX;
+        while (const std::optional<Cut> cut =
+                   nearestPassing(std::exchange(cuts, {}), bound, limit)) {
+            const Difference difference = differenceOf(cut->problem, m_best.problem);
+            const Case data = caseAt(*cut).value();
+            m_result.passing = {data, difference.text, commandForCase(data, m_request)};
+            bound = difference.distance;
+            for (const std::vector<Problem>& list : smallerProblems(cut->problem)) {
+                for (const Problem& problem : list)
+                    cuts.push_back({problem, cut->start});
+            }
         }
-        // Another crop of the same size differs in nothing that can be named.
-        std::erase_if(cuts, [this](const Cut& cut) { return cut.problem == m_best.problem; });
-        std::ranges::stable_sort(cuts, {}, [this](const Cut& cut) {
-            return differenceOf(cut.problem, m_best.problem).distance;
-        });
-        const Index limit = m_attempts.count() + MostNeighbourRuns;
-        const auto passing = std::ranges::find_if(cuts, [&](const Cut& cut) {
-            return (m_attempts.count() < limit || std::ranges::count(m_known, cut, &Known::cut) > 0)
-                   && lookAt(cut).standing == Standing::Pass;
-        });
-        if (passing == cuts.end())
-            return;
-        const Case data = caseAt(*passing).value();
-        m_result.passing = {data, differenceOf(passing->problem, m_best.problem).text,
-                            commandForCase(data, m_request)};
     }
 
     void conclude()

@@ -132,7 +132,10 @@ void addRules(Sweep& sweep, const std::vector<Observation>& ran)
     if (rules.fitting.size() > 1)
         sweep.summary.push_back(fmt::format("Other rules fit these points too: {}.",
                                             fmt::join(std::span(rules.fitting).subspan(1), "; ")));
-    std::ranges::copy(rules.caveats, std::back_inserter(sweep.summary));
+    if (!rules.equalities.empty())
+        sweep.summary.push_back(
+            fmt::format("At every point {}, so the rule cannot tell those apart.",
+                        fmt::join(rules.equalities, " and ")));
 }
 
 /// A path that runs nowhere is refused, as `check` would refuse it.

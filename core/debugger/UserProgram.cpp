@@ -119,7 +119,7 @@ Execution executeUserProgram(const Case& data, const PathRequest& request)
     if (cancelled)
         refuse("{} was stopped", name);
     if (!watched.ending)
-        throw failure(fmt::format("did not finish in {} s", request.timeLimit),
+        throw failure(fmt::format("{} in {} s", HangSymptom, request.timeLimit),
                       ", and was killed; --time-limit gives it longer");
     if (watched.ending->status == DeclinedStatus)
         refuse("{} declined this problem{}", name, lastWords(watched));

@@ -9,6 +9,8 @@ namespace convscope {
 /// a shader. It is the status with which Automake's and Meson's tests ask to be skipped.
 inline constexpr int DeclinedStatus = 77;
 
+inline constexpr std::string_view HangSymptom = "did not finish";
+
 /// The program started, and then gave no output that can be judged.
 class ProgramFailure : public InputError {
 public:

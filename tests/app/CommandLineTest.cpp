@@ -1,4 +1,4 @@
-#include "cli/Commands.h"
+#include "app/Printed.h"
 #include "io/Npy.h"
 #include "support/Cases.h"
 #include "support/Catch.h"
@@ -8,25 +8,6 @@
 #include <sstream>
 
 namespace convscope {
-namespace {
-
-struct Printed {
-    int status;
-    std::string out;
-    std::string err;
-
-    Json json() const { return Json::parse(out); }
-};
-
-Printed convscope(const std::vector<std::string>& arguments)
-{
-    std::ostringstream out;
-    std::ostringstream err;
-    const int status = runCommandLine(arguments, validatedDevices(), out, err);
-    return {status, out.str(), err.str()};
-}
-
-} // namespace
 
 TEST_CASE("check tells lds from its faulty twin", "[app]")
 {

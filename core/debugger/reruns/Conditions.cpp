@@ -24,7 +24,7 @@ struct Quantity {
     bool varies() const { return std::ranges::min(values) != std::ranges::max(values); }
 };
 
-std::vector<std::pair<std::string, Index>> namedSizes(const Problem& problem)
+std::vector<std::pair<std::string, Index>> namedSizes(const Problem& problem, bool isGrouped)
 {
     std::vector<std::pair<std::string, Index>> sizes;
     const auto addAxes = [&](std::string_view prefix, auto valueOf) {
@@ -32,18 +32,19 @@ std::vector<std::pair<std::string, Index>> namedSizes(const Problem& problem)
             sizes.emplace_back(fmt::format("{}{}", prefix, "DHW"[a]),
                                std::invoke(valueOf, problem.axes[a]));
     };
+    // An attribute varies only if the user varied it, and the output's size then merely follows.
+    addAxes("K", &Axis::kernel);
+    addAxes("S", &Axis::stride);
+    addAxes("D", &Axis::dilation);
+    addAxes("P", &Axis::padBefore);
     addAxes("O", [&](const Axis& axis) { return problem.outputSize(axis); });
     sizes.insert(sizes.end(), {{"C", problem.channels},
                                {"K", problem.filters},
                                {"N", problem.batch},
                                {"G", problem.groups}});
-    if (problem.groups > 1)
+    if (isGrouped)
         sizes.insert(sizes.end(),
                      {{"C/G", problem.groupChannels()}, {"K/G", problem.groupFilters()}});
-    addAxes("K", &Axis::kernel);
-    addAxes("S", &Axis::stride);
-    addAxes("D", &Axis::dilation);
-    addAxes("P", &Axis::padBefore);
     addAxes("", &Axis::input);
     return sizes;
 }
@@ -64,7 +65,7 @@ Quantity defineQuantity(const std::string& name, const std::vector<Observation>&
     return numbers.values.size() == observations.size() ? numbers : words;
 }
 
-/// A product says something new only if two of its factors vary.
+/// A product says something new only if two of its factors vary, and no other has just those.
 void addProducts(std::vector<Quantity>& quantities, size_t count)
 {
     const std::vector<std::vector<std::string_view>> products{{"OD", "OH", "OW"},
@@ -78,19 +79,21 @@ void addProducts(std::vector<Quantity>& quantities, size_t count)
                                                               {"K", "OD", "OH", "OW"},
                                                               {"C/G", "KD", "KH", "KW"},
                                                               {"N", "K", "OD", "OH", "OW"}};
+    std::set<std::set<std::string_view>> seen;
     for (const auto& factors : products) {
         Quantity product{.values = Shape(count, 1), .isProduct = true};
-        int varying = 0;
+        std::set<std::string_view> varying;
         for (const std::string_view name : factors) {
             const auto factor = std::ranges::find(quantities, name, &Quantity::name);
             if (factor == quantities.end())
                 continue;
-            varying += factor->varies() ? 1 : 0;
+            if (factor->varies())
+                varying.insert(name);
             product.name += (product.name.empty() ? "" : "*") + factor->name;
             std::ranges::transform(product.values, factor->values, product.values.begin(),
                                    std::multiplies());
         }
-        if (varying > 1 && std::ranges::count(quantities, product.name, &Quantity::name) == 0)
+        if (varying.size() > 1 && seen.insert(varying).second)
             quantities.push_back(std::move(product));
     }
 }
@@ -99,17 +102,15 @@ void addProducts(std::vector<Quantity>& quantities, size_t count)
 std::vector<Quantity> quantitiesOver(const std::vector<Observation>& observations)
 {
     std::vector<Quantity> all;
-    const auto mostGroups = [](const Observation& each) { return each.problem.groups; };
-    for (const auto& [name, value] :
-         namedSizes(std::ranges::max(observations, {}, mostGroups).problem))
-        all.push_back({name});
+    const bool isGrouped = std::ranges::any_of(
+        observations, [](const Observation& each) { return each.problem.groups > 1; });
     for (const Observation& observation : observations) {
-        const Problem& problem = observation.problem;
-        const auto list = namedSizes(problem);
-        std::map<std::string, Index> sizes(list.begin(), list.end());
-        sizes.insert({{"C/G", problem.channels}, {"K/G", problem.filters}});
-        for (Quantity& quantity : all)
-            quantity.values.push_back(sizes.at(quantity.name));
+        const auto sizes = namedSizes(observation.problem, isGrouped);
+        all.resize(sizes.size());
+        for (size_t i = 0; i < sizes.size(); ++i) {
+            all[i].name = sizes[i].first;
+            all[i].values.push_back(sizes[i].second);
+        }
     }
     addProducts(all, observations.size());
     for (const auto& [name, value] : observations[0].defines)
@@ -186,12 +187,10 @@ private:
     {
         m_conditions.push_back(
             {form, fmt::format("{} is {}", quantity.name, predicate),
-             pointsWhere(quantity.values.size(), holds),
+             pointsWhere(quantity.values.size(), holds), quantity.isProduct,
              quantity.equals.empty()
                  ? ""
-                 : fmt::format("At these points {} equals {}, so the rule may be about {}.",
-                               quantity.name, fmt::join(quantity.equals, " and "),
-                               quantity.equals.size() == 1 ? "either" : "any of them")});
+                 : fmt::format("{} = {}", quantity.name, fmt::join(quantity.equals, " = "))});
     }
 
     template <class Test>
@@ -207,10 +206,8 @@ private:
     void addThresholds(const Quantity& quantity, const std::set<Index>& distinct)
     {
         for (const Index value : distinct) {
-            if (value == *distinct.begin() || value == *distinct.rbegin()) {
-                if (!quantity.isProduct)
-                    continue;
-            }
+            if (!quantity.isProduct && (value == *distinct.begin() || value == *distinct.rbegin()))
+                continue;
             add(RuleForm::Threshold, quantity, fmt::format("{} or more", value),
                 [&](size_t i) { return quantity.values[i] >= value; });
             add(RuleForm::Threshold, quantity, fmt::format("{} or less", value),

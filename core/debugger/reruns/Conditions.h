@@ -18,8 +18,9 @@ struct Condition {
     /// "OW is not a multiple of 32".
     std::string text;
     PointSet holds;
-    /// If what it speaks of equals something else at every point: a sentence that says so.
-    std::string caveat;
+    bool isAboutProduct = false;
+    /// If what it speaks of equals something else at every point, "OW = W".
+    std::string equality;
 };
 
 /// In order of form, and within a form the likeliest first.

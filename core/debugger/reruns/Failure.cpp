@@ -1,6 +1,7 @@
 #include "debugger/reruns/Failure.h"
 
 #include "debugger/Report.h"
+#include "debugger/UserProgram.h"
 
 #include <fmt/ranges.h>
 
@@ -23,8 +24,10 @@ std::vector<Failure::Site> Failure::errorSites(const Run& run)
 {
     std::vector<Site> sites;
     for (const Finding& finding : run.inspection.findings) {
+        // An unwritten output has no line of its own: it borrows that of a store, if there was one.
+        const bool hasLine = finding.kind != FindingKind::UnwrittenOutput;
         if (finding.isError)
-            sites.push_back({finding.kind, finding.line, finding.buffer});
+            sites.push_back({finding.kind, hasLine ? finding.line : SourceLine(), finding.buffer});
     }
     return sites;
 }
@@ -41,12 +44,19 @@ Failure::Failure(const Attempt& attempt)
     if (!m_errors.empty()) {
         Finding once = run.inspection.findings.front();
         once.count = 1;
+        once.line = m_errors[0].line;
         m_basis = Basis::Finding;
         m_text = findingTitle(run, once);
     } else if (const Explanation* const explanation = run.diagnosis.confirmed()) {
         m_basis = Basis::Cause;
         m_text = causeNames(*explanation);
     }
+}
+
+bool Failure::isHang() const
+{
+    return m_text.find(HangSymptom) != std::string::npos
+           || std::ranges::count(m_errors, FindingKind::EndlessLoop, &Site::kind) > 0;
 }
 
 bool Failure::isSharedBy(const Attempt& attempt) const

@@ -17,6 +17,9 @@ public:
     /// "race at conv.comp:41", or "tile-row-crossing".
     const std::string& text() const { return m_text; }
 
+    /// Each run that fails so takes all the time that it is allowed.
+    bool isHang() const;
+
     /// Whether another attempt fails so, with no error that this one did not have. On a tiny
     /// problem several causes are confirmed at once, and it is enough that this is among them.
     bool isSharedBy(const Attempt& attempt) const;

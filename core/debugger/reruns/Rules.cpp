@@ -34,6 +34,18 @@ size_t sizeOfSet(const PointSet& set)
     return sizeOfJoin(Joint::And, set, set);
 }
 
+struct Pair {
+    Joint joint;
+    const Condition* first;
+    const Condition* second;
+
+    int complexity() const
+    {
+        return int(first->form) + int(second->form) + int(first->isAboutProduct)
+               + int(second->isAboutProduct);
+    }
+};
+
 class RuleSearch {
 public:
     explicit RuleSearch(const std::vector<Observation>& observations)
@@ -67,9 +79,9 @@ private:
     void accept(std::string text, std::initializer_list<const Condition*> parts)
     {
         for (const Condition* part : parts) {
-            if (m_rules.fitting.empty() && !part->caveat.empty()
-                && std::ranges::count(m_rules.caveats, part->caveat) == 0)
-                m_rules.caveats.push_back(part->caveat);
+            if (m_rules.fitting.empty() && !part->equality.empty()
+                && std::ranges::count(m_rules.equalities, part->equality) == 0)
+                m_rules.equalities.push_back(part->equality);
         }
         if (m_rules.fitting.size() < MostRules)
             m_rules.fitting.push_back(std::move(text));
@@ -131,11 +143,6 @@ private:
 
     void findPairs()
     {
-        struct Pair {
-            Joint joint;
-            const Condition* first;
-            const Condition* second;
-        };
         const std::vector<const Condition*> parts = pairable();
         std::vector<Pair> pairs;
         for (const Joint joint : {Joint::And, Joint::Or}) {
@@ -159,13 +166,14 @@ private:
             m_rules.isThin = true;
             return;
         }
-        std::ranges::stable_sort(pairs, {}, [](const Pair& pair) {
-            return int(pair.first->form) + int(pair.second->form);
-        });
-        for (const auto& [joint, first, second] : pairs)
-            accept(fmt::format("{} {} {}", first->text, joint == Joint::And ? "and" : "or",
-                               second->text),
-                   {first, second});
+        // Many pairs fit by patching one part with the other, so only the simplest are told.
+        const int least = std::ranges::min(pairs, {}, &Pair::complexity).complexity();
+        for (const Pair& pair : pairs) {
+            if (pair.complexity() == least)
+                accept(fmt::format("{} {} {}", pair.first->text,
+                                   pair.joint == Joint::And ? "and" : "or", pair.second->text),
+                       {pair.first, pair.second});
+        }
     }
 
     size_t m_count;

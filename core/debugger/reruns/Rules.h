@@ -18,8 +18,8 @@ struct Observation {
 struct Rules {
     /// The simplest first. Each holds at every failure and at no pass.
     std::vector<std::string> fitting;
-    /// Sentences on names in the first rule that these points cannot tell from others.
-    std::vector<std::string> caveats;
+    /// Names in the first rule that these points cannot tell from others, as "OW = W".
+    std::vector<std::string> equalities;
     /// Rules fit, but chance could have done that.
     bool isThin = false;
 };

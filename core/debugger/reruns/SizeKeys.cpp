@@ -3,6 +3,8 @@
 #include "debugger/reruns/Resizing.h"
 #include "tensor/InputError.h"
 
+#include <fmt/ranges.h>
+
 namespace convscope {
 namespace {
 
@@ -36,6 +38,19 @@ std::optional<Index> valueFor(const Sizes& sizes, char key, size_t axis, size_t 
     const size_t from =
         (isSize ? has('i', axis) || has('o', axis) : has(key, axis)) ? axis : leader;
     return has(key, from) ? std::optional(sizes.at({key, SpatialLetters[from]})) : std::nullopt;
+}
+
+/// The keys that say what a problem is, and so not the outputs'. A pad is the leading one.
+Sizes sizesOf(const Problem& problem)
+{
+    Sizes sizes;
+    for (const auto& [name, member] : WholeKeys)
+        sizes[std::string(name)] = problem.*member;
+    for (size_t a = SpatialAxes - problem.rank; a < SpatialAxes; ++a) {
+        for (const auto& [letter, member, base] : AxisMembers)
+            sizes[{letter, SpatialLetters[a]}] = problem.axes[a].*member - base;
+    }
+    return sizes;
 }
 
 } // namespace
@@ -79,16 +94,37 @@ Problem withSizes(Problem problem, const Sizes& sizes)
     return problem;
 }
 
-Sizes sizesOf(const Problem& problem)
+Difference differenceOf(const Problem& passing, const Problem& failing)
 {
-    Sizes sizes;
-    for (const auto& [name, member] : WholeKeys)
-        sizes[std::string(name)] = problem.*member;
-    for (size_t a = SpatialAxes - problem.rank; a < SpatialAxes; ++a) {
-        for (const auto& [letter, member, base] : AxisMembers)
-            sizes[{letter, SpatialLetters[a]}] = problem.axes[a].*member - base;
+    Index distance = 0;
+    std::vector<std::string> parts;
+    const auto compare = [&](std::string_view name, Index is, Index was) {
+        distance += std::abs(is - was);
+        if (is != was)
+            parts.push_back(fmt::format("{} is {}, not {}", name, is, was));
+    };
+    const auto note = [&](bool differs, std::string text) {
+        distance += differs ? 1 : 0;
+        if (differs)
+            parts.push_back(std::move(text));
+    };
+    const Sizes before = sizesOf(failing);
+    for (const auto& [key, value] : sizesOf(passing))
+        compare(key, value, before.at(key));
+    for (size_t a = 0; a < SpatialAxes; ++a) {
+        const Axis& is = passing.axes[a];
+        const Axis& was = failing.axes[a];
+        if (is.padAfter != is.padBefore || was.padAfter != was.padBefore)
+            compare(fmt::format("the trailing p{}", SpatialLetters[a]), is.padAfter, was.padAfter);
     }
-    return sizes;
+    compare("the input's zero point", passing.inputZeroPoint, failing.inputZeroPoint);
+    note(passing.hasBias != failing.hasBias, passing.hasBias ? "it has a bias" : "it has no bias");
+    note(passing.activation != failing.activation,
+         fmt::format("activation is {}", nameIn(ActivationNames, passing.activation)));
+    note(passing.mode != failing.mode, fmt::format("mode is {}", nameIn(ModeNames, passing.mode)));
+    note(passing.weightsZeroPoints != failing.weightsZeroPoints, "the weights' zero points differ");
+    note(passing.requantization != failing.requantization, "the weights' scales differ");
+    return {distance, fmt::format("{}", fmt::join(parts, "; "))};
 }
 
 } // namespace convscope

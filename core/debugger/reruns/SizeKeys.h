@@ -18,7 +18,13 @@ void requireAxisFor(std::string_view key, const Problem& problem);
 /// output's key, which the input follows; with keys for both, the trailing pad does.
 Problem withSizes(Problem problem, const Sizes& sizes);
 
-/// The keys that say what a problem is, and so not the outputs'. A pad is the leading one.
-Sizes sizesOf(const Problem& problem);
+struct Difference {
+    /// The sum of the changes.
+    Index distance = 0;
+    /// "ih is 1, not 2; it has no bias".
+    std::string text;
+};
+
+Difference differenceOf(const Problem& passing, const Problem& failing);
 
 } // namespace convscope
