@@ -140,12 +140,13 @@ TEST_CASE("sweep maps a path, and tells failures from what did not run", "[app]"
                             && mentions("it has no dilation")
                             && mentions("It fails when OW is not a multiple of 32.\n"));
 
-    const Json errors = convscope({"sweep", "mb1ic1ih1oc1kh1", "--path", "lds", "--vary",
-                                   "FAULT=none,unchecked-bias", "--json"})
+    const Json errors = convscope({"sweep", "mb1ic1ih1oc1kh1", "--path", "gallery/unchecked-bias",
+                                   "--vary", "oc=32,33", "--vary", "WRITE_OUT=swizzled", "--json"})
                             .json();
     CHECK(errors["points"].items().at(0)["result"].text() == "pass");
     CHECK(errors["points"].items().at(1)["result"].text() == "error");
     CHECK(errors["rules"].items().empty());
+    CHECK_THAT(errors["command"].text(), mentions("-D WRITE_OUT=swizzled"));
     CHECK(runPrinted(errors["command"]).status == 1);
     CHECK(convscope({"sweep", "example:cat", "--path", "im2col", "--vary", "ih=3..5", "--vary",
                      "oc=1,20"})

@@ -232,6 +232,7 @@ std::vector<Problem> easyProblems(const Problem& problem, const Problem& origina
         Index filters;
     };
     const auto easy = std::to_array<Easy>({
+        {{2, 2, 2}, 1, 1},
         {{2, 2, 2}, problem.groupChannels(), problem.groupFilters()},
         {{2, 32, 32}, problem.groupChannels(), problem.groupFilters()},
         {{2, 16, 32}, 32, 32},
