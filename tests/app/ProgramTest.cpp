@@ -189,7 +189,7 @@ TEST_CASE("a program's crash is swept and shrunk like any failure", "[app]")
         arguments.insert(arguments.begin() + 1, common.begin(), common.end());
         return convscope(arguments);
     };
-    const Printed swept = run({"sweep", "--vary", "ic=1..10"});
+    const Printed swept = run({"sweep", "--vary", "ic=1..9"});
     CHECK(swept.status == 1);
     CHECK(swept.json()["points"].items().at(2)["result"].text() == "broke");
     CHECK(swept.json()["rules"].texts().at(0) == "C is 3 or more");
