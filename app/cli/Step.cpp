@@ -1,4 +1,5 @@
 #include "cli/Commands.h"
+#include "debugger/DeviceLds.h"
 #include "debugger/Report.h"
 #include "debugger/ResultJson.h"
 
@@ -84,13 +85,23 @@ Outcome stepCommand(const Options& options, Devices& devices)
     if (!options.trace.empty())
         saveTrace(options.trace, run, frame.selection);
     const ExitStatus status = run.isGood() ? AllWell : KernelWrong;
-    if (options.json)
-        return {frameJson(frame).dump(), status};
+    std::optional<DeviceLds> lds;
+    if (options.deviceLds)
+        lds = concerning("--device-lds", [&] {
+            return readDeviceLds(run, frame.selection.position, options.path, devices);
+        });
+    if (options.json) {
+        std::vector<Json::Member> members = frameJson(frame).members();
+        if (lds)
+            members.emplace_back("device_lds", deviceLdsJson(*lds));
+        return {Json::object(members).dump(), status};
+    }
     return {caseText(run.data) + runText(run)
                 + fmt::format("\n{} is {}\n{}\n\n",
                               frame.wording->element(Role::Output, frame.selection.element),
                               outputSummary(frame), termsSummary(frame))
-                + termsText(frame, options.allTerms) + (frame.unit ? positionText(frame) : ""),
+                + termsText(frame, options.allTerms) + (frame.unit ? positionText(frame) : "")
+                + (lds ? '\n' + deviceLdsText(*lds) + '\n' : ""),
             status};
 }
 

@@ -15,12 +15,12 @@ convscope::Progress terminalProgress()
     if (isatty(STDERR_FILENO) == 0 || isatty(STDOUT_FILENO) == 0)
         return {};
     return [stopwatch = convscope::Stopwatch(), mutex = std::make_shared<std::mutex>(),
-            shown = std::string()](std::string_view activity, double done) mutable {
+            shown = std::make_shared<std::string>()](std::string_view activity, double done) {
         const std::scoped_lock lock(*mutex);
         const std::string line = done < 1 ? fmt::format("Working: {} ({:.0f}%)\r",
                                                         convscope::printable(activity), 100 * done)
                                           : "";
-        if (stopwatch.seconds() > 1 && std::exchange(shown, line) != line)
+        if (stopwatch.seconds() > 1 && std::exchange(*shown, line) != line)
             std::cerr << "\x1b[K" << line;
         return true;
     };

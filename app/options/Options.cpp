@@ -198,6 +198,8 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
                     "with --repeat, save how many runs differ at each output")
         ->type_name("FILE.npy");
     addPositionOptions(step, options);
+    step.add_flag("--device-lds", options.deviceLds,
+                  "compare the device's own LDS, at the last barrier before the step");
     step.add_flag("--all-terms", options.allTerms, "print every term, however many there are");
 
     std::vector<Named<CLI::App*>> commands;

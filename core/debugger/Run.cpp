@@ -1,5 +1,6 @@
 #include "debugger/Run.h"
 
+#include "debugger/Breakdown.h"
 #include "debugger/Judging.h"
 #include "debugger/UserProgram.h"
 #include "debugger/UserShader.h"
@@ -21,6 +22,32 @@ void validate(const PathRequest& request, Devices& devices)
     if (request.checks.repeat < 1 || request.checks.repeat > MostRepeats)
         refuse("--repeat is {}, but must be from 1 to {}", request.checks.repeat, MostRepeats);
     request.checks.banks.validate();
+}
+
+/// As `concerning`, but a breakdown stays one.
+Run runConcerning(std::string_view subject, const std::function<Run()>& work)
+{
+    try {
+        return work();
+    } catch (const Breakdown&) {
+        throw;
+    } catch (const InputError& error) {
+        refuse("{}: {}", subject, error.what());
+    }
+}
+
+double runOnDevice(size_t device, const Dispatch& dispatch, double timeLimit, Devices& devices)
+{
+    try {
+        return devices.run(device, dispatch, timeLimit);
+    } catch (const InputError& error) {
+        // The process that talks to devices outlives a refusal, and not a crash or a hang.
+        if (devices.serverProcess() != 0)
+            throw;
+        const bool hung = std::string_view(error.what()).find(HangSymptom) != std::string::npos;
+        throw Breakdown(error.what(),
+                        fmt::format("{} on the device", hung ? HangSymptom : "crashed"));
+    }
 }
 
 /// Nothing if a finding keeps the program from running, or from finishing.
@@ -105,7 +132,7 @@ Execution execute(const Program& program, const PathRequest& request, Devices& d
     if (const int size = dispatch.subgroupSize;
         size > 0 && (size < info.smallestSubgroup || size > info.largestSubgroup))
         return program.run();
-    const double seconds = devices.run(device, dispatch, request.timeLimit);
+    const double seconds = runOnDevice(device, dispatch, request.timeLimit, devices);
     return {dispatch.output, seconds, info.name, true};
 }
 
@@ -144,7 +171,7 @@ Run runPath(const Case& data, const PathRequest& request, Devices& devices)
     if (!request.command.empty())
         return runUserProgram(data, request);
     if (!request.shader.empty())
-        return concerning(request.shader, [&] { return runUserShader(data, request, devices); });
+        return runConcerning(request.shader, [&] { return runUserShader(data, request, devices); });
     if (data.actual && (request.name.empty() || request.name == DumpPath))
         return judged({.data = data, .path = std::string(DumpPath), .checks = request.checks},
                       *data.actual, request.progress);
@@ -156,8 +183,8 @@ Run runPath(const Case& data, const PathRequest& request, Devices& devices)
         }
     }
     const Path& path = findPath(request.name.empty() ? UsualPaths.back() : request.name);
-    return concerning(fmt::format("{} cannot run this", path.name),
-                      [&] { return runBuiltIn(data, path, request, devices); });
+    return runConcerning(fmt::format("{} cannot run this", path.name),
+                         [&] { return runBuiltIn(data, path, request, devices); });
 }
 
 std::vector<Declined> runAllPaths(const Case& data, const PathRequest& request, Devices& devices,

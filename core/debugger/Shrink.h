@@ -20,7 +20,7 @@ struct Shrunk {
     /// `smallest` is the case itself.
     std::string failure;
     Case smallest;
-    /// Of `smallest`, with its diagnosis. It has no run if the user's program broke.
+    /// Of `smallest`, with its diagnosis. It has no run if a program or the device broke.
     Attempt attempt;
     /// Reproduces the failure, quoted for a shell. Empty if that needs tensors that no flag makes.
     std::string command;

@@ -1,5 +1,6 @@
 #include "debugger/UserProgram.h"
 
+#include "debugger/Breakdown.h"
 #include "debugger/Judging.h"
 #include "debugger/Saving.h"
 #include "debugger/reruns/Resizing.h"
@@ -89,8 +90,7 @@ Tensor readOutput(const std::string& file, const Case& data)
                : "");
 }
 
-} // namespace
-
+/// The output is in the case's layout.
 Execution executeUserProgram(const Case& data, const PathRequest& request)
 {
     const TemporaryFolder folder;
@@ -113,8 +113,8 @@ Execution executeUserProgram(const Case& data, const PathRequest& request)
         request.progress("finished", 1);
 
     const auto failure = [&](const std::string& symptom, std::string_view more = {}) {
-        return ProgramFailure(fmt::format("{} {}{}{}", name, symptom, more, lastWords(watched)),
-                              symptom + errorKind(watched));
+        return Breakdown(fmt::format("{} {}{}{}", name, symptom, more, lastWords(watched)),
+                         symptom + errorKind(watched));
     };
     if (cancelled)
         refuse("{} was stopped", name);
@@ -134,17 +134,20 @@ Execution executeUserProgram(const Case& data, const PathRequest& request)
     }
 }
 
+} // namespace
+
 Run runUserProgram(const Case& data, const PathRequest& request)
 {
     const Execution execution = executeUserProgram(data, request);
-    // The program saw the case's layouts, but not the gaps that they may have had.
+
     Run run{.data = data,
             .path = std::string(ProgramPath),
             .defines = request.defines,
             .checks = request.checks,
             .ranOn = execution.ranOn,
             .runSeconds = execution.seconds};
-    run.data.inMemory = denseMemory(run.data, data);
+    // The program saw the case's layouts, but not the gaps that they may have had.
+    run.data.inMemory = denseMemory(data, data);
     if (!execution.output.layout().isRowMajor())
         run.data.inMemory[Role::Output] = execution.output;
     judgeOutput(run, execution.output, request);

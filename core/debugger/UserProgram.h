@@ -9,25 +9,7 @@ namespace convscope {
 /// a shader. It is the status with which Automake's and Meson's tests ask to be skipped.
 inline constexpr int DeclinedStatus = 77;
 
-inline constexpr std::string_view HangSymptom = "did not finish";
-
-/// The program started, and then gave no output that can be judged.
-class ProgramFailure : public InputError {
-public:
-    ProgramFailure(const std::string& message, std::string how)
-        : InputError(message)
-        , symptom(std::move(how))
-    {
-    }
-
-    /// "was killed by SIGSEGV". It is the same for the same trouble on another problem.
-    std::string symptom;
-};
-
-/// Runs `request.command` once. The output is in the case's layout.
-Execution executeUserProgram(const Case& data, const PathRequest& request);
-
-/// Runs it as often as the request says, and judges it. The run has no steps.
+/// Runs `request.command` as often as the request says, and judges it. The run has no steps.
 Run runUserProgram(const Case& data, const PathRequest& request);
 
 } // namespace convscope

@@ -139,6 +139,16 @@ TEST_CASE("step lists a wrong output's missing and extra terms, and a trace keep
     CHECK(convscope({"check", trace, "--path", "lds"}).status == 0);
 }
 
+TEST_CASE("step reads the device's LDS only when asked", "[app]")
+{
+    std::vector<std::string> step{"step", "mb1ic2ih4oc2kh1", "--path", "lds", "--json"};
+    CHECK(!convscope(step).json().find("device_lds"));
+    step.emplace_back("--device-lds");
+    CHECK(convscope(step).json()["device_lds"]["written"].integer() > 0);
+    step[3] = "direct";
+    CHECK_THAT(convscope(step).err, mentions("--device-lds: "));
+}
+
 TEST_CASE("paths lists the paths and the devices", "[app]")
 {
     const Json json = convscope({"paths", "--json"}).json();

@@ -1,7 +1,7 @@
 #include "debugger/reruns/Attempt.h"
 
+#include "debugger/Breakdown.h"
 #include "debugger/Report.h"
-#include "debugger/UserProgram.h"
 
 namespace convscope {
 namespace {
@@ -64,7 +64,7 @@ Attempt Attempts::make(const Case& data, PathRequest request)
     try {
         if (!m_cancelled)
             attempt = attemptFrom(runPath(data, request, m_devices));
-    } catch (const ProgramFailure& failure) {
+    } catch (const Breakdown& failure) {
         attempt = {
             .standing = Standing::Broke, .detail = failure.what(), .symptom = failure.symptom};
     } catch (const InputError& refusal) {

@@ -1,7 +1,7 @@
 #include "debugger/reruns/Failure.h"
 
+#include "debugger/Breakdown.h"
 #include "debugger/Report.h"
-#include "debugger/UserProgram.h"
 
 #include <fmt/ranges.h>
 
