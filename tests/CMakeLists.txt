@@ -12,7 +12,7 @@ add_executable(convscope-tests ${sources})
 target_include_directories(convscope-tests PRIVATE .)
 target_link_libraries(convscope-tests PRIVATE
     convscope::cli convscope::cpu convscope::process
-    Catch2::Catch2 Eigen3::Eigen onnx_proto PkgConfig::stb SPIRV-Tools-opt)
+    Catch2::Catch2 Eigen3::Eigen onnx_proto PkgConfig::stb SPIRV-Tools-opt Vulkan::Headers)
 target_compile_definitions(convscope-tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(support/Main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Tests are quick to run and slow to compile.

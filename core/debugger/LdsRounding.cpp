@@ -45,7 +45,7 @@ bool LdsRounding::explains(const Cell& interpreter, const SharedCell& device, do
                                     : DType::F64,
                       typical);
 
-    // An integer is exact, unless it is the bits of one float or of halves.
+    // An integer is exact, unless it was made from floats: as their bits, or by rounding one.
     Tag tag = interpreter.tag;
     while (m_origins.lineage()[tag].kind == NodeKind::Copy)
         tag = m_origins.lineage()[tag].first;
@@ -54,11 +54,18 @@ bool LdsRounding::explains(const Cell& interpreter, const SharedCell& device, do
         return false;
     const bool halves = width == 16 || kind == NodeKind::Packed;
     const Scalar field{Scalar::Float, std::uint8_t(halves ? 16 : 32)};
+    const auto fieldOf = [&](double word, int shift) {
+        return spirv::valueOf(spirv::bitsOf(word, device.type) >> shift & field.mask(), field);
+    };
+    // Small integers are not the bits of any normal float.
+    const auto isFloatsBits = [&](double word) {
+        const double size = std::abs(fieldOf(word, 0));
+        return std::isfinite(size) && size >= (halves ? 0x1p-14 : 0x1p-126);
+    };
+    if (kind > NodeKind::Packed && !isFloatsBits(interpreter.value) && !isFloatsBits(device.value))
+        return std::abs(interpreter.value - device.value) <= 1;
     for (int shift = 0; shift < width; shift += field.width) {
-        const auto fieldOf = [&](double word) {
-            return spirv::valueOf(spirv::bitsOf(word, device.type) >> shift & field.mask(), field);
-        };
-        if (!isNear(tag, fieldOf(interpreter.value), fieldOf(device.value),
+        if (!isNear(tag, fieldOf(interpreter.value, shift), fieldOf(device.value, shift),
                     halves ? DType::F16 : DType::F32, 0))
             return false;
     }
@@ -96,7 +103,7 @@ bool LdsRounding::isNear(Tag tag, double interpreter, double device, DType type,
     double bound = unit * (4 * std::sqrt(roundings) * magnitude + roundings * size) + lastPlace;
     if (isApproximate)
         bound += ApproximationError * std::max(size, typical);
-    return error <= bound;
+    return error <= bound || std::isnan(bound); // a long chain can overflow its measures
 }
 
 const LdsRounding::Work& LdsRounding::workBehind(Tag tag)

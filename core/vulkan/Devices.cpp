@@ -82,10 +82,10 @@ public:
             m_isIdle = true;
             return devices;
         } catch (const Channel::Broken&) {
-            refuse("Vulkan did not start, so use --device interpreter: {}", ending());
+            refuse("Vulkan did not start, and --device interpreter runs without it: {}", ending());
         } catch (const Channel::TimedOut&) {
-            refuse("Vulkan did not start in {} s, so use --device interpreter{}", StartingSeconds,
-                   lastWords());
+            refuse("Vulkan did not start in {} s, and --device interpreter runs without it{}",
+                   StartingSeconds, lastWords());
         }
     }
 

@@ -127,7 +127,12 @@ double Instance::run(size_t device, const Job& job)
     entry.capabilities->require(job.dispatch);
     if (!entry.device)
         entry.device = std::make_unique<Device>(*entry.capabilities, entry.queueFamily);
-    return entry.device->run(job);
+    try {
+        return entry.device->run(job);
+    } catch (const vk::DeviceLostError&) {
+        throw std::runtime_error("the device was lost, as it is when a shader follows a bad "
+                                 "pointer or outlasts the driver's own time limit");
+    }
 }
 
 } // namespace convscope

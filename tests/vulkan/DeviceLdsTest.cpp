@@ -176,9 +176,14 @@ TEST_CASE("the built-in shaders' LDS is the same on the device", "[vulkan]")
 
 TEST_CASE("a computed cell may be off by its rounding, and a copy may not", "[vulkan]")
 {
-    const auto differing = [](const std::string& stepped, const std::string& dispatched) {
-        const auto storing = [](const std::string& value) {
-            return runOfShader("shared float s[41];", "s[t] = " + value + "; barrier(); r = s[t];");
+    const auto differing = [](const std::string& stepped, const std::string& dispatched,
+                              const std::string& type = "float") {
+        const auto storing = [&](const std::string& value) {
+            return runOfShader(
+                fmt::format("#extension GL_EXT_shader_explicit_arithmetic_types : require\nshared "
+                            "{} s[41];",
+                            type),
+                fmt::format("s[t] = {}({}); barrier(); r = float(s[t]);", type, value));
         };
         Run run = storing(stepped);
         run.program = std::make_shared<TwoFaced>(run, storing(dispatched));
@@ -190,6 +195,12 @@ TEST_CASE("a computed cell may be off by its rounding, and a copy may not", "[vu
         return fmt::format("intBitsToFloat(floatBitsToInt({}) + (t < 3 ? {} : 0))", value, places);
     };
     CHECK(differing("v", nudged("v", 1)) == 3);
+    CHECK(differing("v", nudged("v", 1 << 12), "float16_t") == 0);
+    CHECK(differing("v", nudged("v", 1 << 15), "float16_t") == 3);
+    CHECK(differing("1000000 + t", "1000000 + max(t, 3)", "int") == 3);
+    CHECK(differing("100 * v", "int(100 * v) + 1", "int") == 0);
+    CHECK(differing("100 * v", "int(100 * v) + (t < 3 ? 2 : 0)", "int") == 3);
+    CHECK(differing("floatBitsToInt(v * v)", "floatBitsToInt(v * v) + 2", "int") == 0);
     CHECK(differing("v * w[0] + v", nudged("v * w[0] + v", 2)) == 0);
     CHECK(differing("v * w[0] + v", nudged("v * w[0] + v", 1000)) == 3);
     CHECK(differing("v * w[0] + 64 - 64", "v * w[0]") == 0);
