@@ -114,7 +114,16 @@ Origin Origins::of(Tag tag) const
             tag = swapped ? node.second : node.first;
             continue;
         }
-        case NodeKind::Packed:
+        case NodeKind::Packed: {
+            // A bf16 becomes a float by going to the top half of a word.
+            const bool widens =
+                node.second == PlainTag && node.fieldOffset() == 16
+                && (m_problem.types.input == DType::BF16 || m_problem.types.weights == DType::BF16);
+            for (Tag field = tag; field != PlainTag && !widens; field = lineage()[field].second)
+                ++origin.packed;
+            tag = node.first;
+            continue;
+        }
         case NodeKind::Function:
         case NodeKind::Opaque:
             break;

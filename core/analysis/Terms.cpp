@@ -49,7 +49,8 @@ private:
             return;
         default:
             // A sum that an earlier stage made has terms that are not in this lineage.
-            if (const Origin origin = m_origins.of(tag); origin.kind == Origin::Computed)
+            if (const Origin origin = m_origins.of(tag);
+                origin.kind == Origin::Computed || origin.packed > 0)
                 m_recipe.complete = false;
             else if (origin.kind != Origin::Padding)
                 m_recipe.addends.push_back(origin);
@@ -63,6 +64,10 @@ private:
         const auto either = [&](Origin::Kind kind) {
             return input.kind == kind || weight.kind == kind;
         };
+        if (input.packed > 0 || weight.packed > 0) {
+            m_recipe.complete = false;
+            return;
+        }
         if (input.is(Role::Weights))
             std::swap(input, weight);
         if (either(Origin::Padding) && !weight.is(Role::Weights))

@@ -184,6 +184,8 @@ std::string Wording::contents(const Origin& origin) const
         text = "A copy of " + this->origin(origin);
     if (origin.kind == Origin::Padding && origin.element >= 0)
         text += fmt::format(": {} was loaded, then masked", element(origin.role, origin.element));
+    if (origin.packed > 1)
+        text += fmt::format(", packed with {} more", origin.packed - 1);
     if (origin.staged)
         text += fmt::format(". Written by {}", event(origin.staged));
     return text + '.';
@@ -243,8 +245,17 @@ std::string Wording::narration(const Step& step, std::span<const Origin> touched
     if (step.kind == StepKind::Scope)
         return scopeNarration(step, variables);
 
+    if (step.kind == StepKind::SubgroupBarrier)
+        return fmt::format("Subgroup barrier: {}s {}–{} now see what the others among them wrote.",
+                           m_info.laneNoun, step.firstLane, step.firstLane + step.laneCount - 1);
+    if (step.kind == StepKind::OutsideVariable)
+        return capitalised(fmt::format("{} uses scalar {} of {}, which has {}.",
+                                       lane(step.accesses[0].lane), step.accesses[0].address,
+                                       step.name, step.accesses[0].value));
     const std::string who = lanes(step);
     const std::string_view s = std::popcount(step.mask) == 1 ? "s" : "";
+    if (step.kind == StepKind::UnsetVariable)
+        return fmt::format("{} read{} {}, which has not been set.", who, s, step.name);
     std::vector<std::string> parts;
     for (const auto& [name, role] : TensorRoleNames) {
         if (std::string part = summary(touched, role); !part.empty())
@@ -267,6 +278,9 @@ std::string Wording::narration(const Step& step, std::span<const Origin> touched
 
     const Buffer& buffer = m_buffers[size_t(step.buffer)];
     const bool loading = step.kind == StepKind::Load;
+    if (step.accesses.empty() && step.atomic)
+        return fmt::format("{} find{} that the {} has changed, and store{} nothing.", who, s,
+                           buffer.name, s);
     if (step.accesses.empty())
         return fmt::format("Every {} is in the padding, so nothing is loaded.", m_info.laneNoun);
     if (buffer.role == Role::Constants)
@@ -278,8 +292,8 @@ std::string Wording::narration(const Step& step, std::span<const Origin> touched
                     ? cell(step.buffer, lowest.address)
                     : fmt::format("{}[{}…{}]", buffer.name, lowest.address, highest.address);
     }
-    return fmt::format("{} {}{} {} {} {}.", who, loading ? "load" : "store", s, what,
-                       loading ? "from" : "in", where);
+    return fmt::format("{} {}{}{} {} {} {}.", who, step.atomic ? "atomically " : "",
+                       loading ? "load" : "store", s, what, loading ? "from" : "in", where);
 }
 
 } // namespace convscope

@@ -1,6 +1,6 @@
 #include "debugger/UserShader.h"
 
-#include "spirv/Launch.h"
+#include "spirv/launch/Launch.h"
 
 #include <filesystem>
 
@@ -8,11 +8,24 @@ namespace convscope {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string readLaunch(const std::string& shader)
+{
+    const std::string file = launchFileOf(shader);
+    if (std::error_code ignored;
+        file != shader && fs::exists(shader, ignored) && !fs::exists(file, ignored))
+        refuse("there is no such launch file, to say how the shader is called; `convscope init` "
+               "drafts one from {}",
+               shader);
+    return std::string(readFile(file).text());
+}
+
+} // namespace
+
 bool isShaderFile(const std::string& file)
 {
-    constexpr auto Extensions =
-        std::to_array<std::string_view>({".comp", ".glsl", ".hlsl", ".compute", ".spv"});
-    return std::ranges::count(Extensions, extensionOf(file)) > 0;
+    return isShaderName(file);
 }
 
 bool isLaunchFile(const std::string& file)
@@ -26,26 +39,36 @@ std::string launchFileOf(const std::string& file)
     return isShaderFile(file) ? fs::path(file).replace_extension(".json").string() : file;
 }
 
+SourceReader readerBesideShader(const std::string& file, std::vector<std::string>& files)
+{
+    return [folder = fs::path(file).parent_path(), &files](std::string name) {
+        std::ranges::replace(name, '\\', '/');
+        return std::string(readFile(files.emplace_back((folder / name).string())).text());
+    };
+}
+
 CaseRequest suitedToShader(CaseRequest request, const std::string& shader)
 {
-    const std::string file = launchFileOf(shader);
-    const Launch launch = concerning(file, [&] { return parseLaunch(readFile(file).text()); });
-    request.generateBias =
-        request.generateBias && std::ranges::any_of(launch.buffers, [](const auto& entry) {
-            return entry.second == "bias";
-        });
+    const Launch launch =
+        concerning(launchFileOf(shader), [&] { return parseLaunch(readLaunch(shader)); });
+    request.generateBias = request.generateBias && launch.takes(Role::Bias);
+    request.usualFlags = launch.caseFields;
     return request;
 }
 
 std::unique_ptr<ShaderProgram> makeUserShader(const Case& data, const PathRequest& request,
-                                              Devices& /*devices*/, std::vector<std::string>& files)
+                                              Devices& devices, std::vector<std::string>& files)
 {
-    const std::string file = launchFileOf(request.shader);
-    const auto read = [&](const std::string& name) {
-        return std::string(
-            readFile(files.emplace_back((fs::path(file).parent_path() / name).string())).text());
+    const SourceReader read =
+        readerBesideShader(files.emplace_back(launchFileOf(request.shader)), files);
+    const auto deviceSubgroup = [&] {
+        const bool onDevice = !request.interpret && !devices.list().empty();
+        return onDevice
+                   ? std::min(devices.list()[size_t(request.device.value_or(0))].subgroupSize, 64)
+                   : 32;
     };
-    return bindShader(buildShader(read(fileNameOf(file)), data.problem, request.defines, read),
+    return bindShader(buildShader(readLaunch(request.shader), data.problem, request.defines, read,
+                                  {request.subgroupSize, deviceSubgroup}),
                       data);
 }
 

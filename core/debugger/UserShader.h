@@ -14,6 +14,9 @@ bool isLaunchFile(const std::string& file);
 /// A launch file itself, or the place of a shader's: beside it, ending in .json.
 std::string launchFileOf(const std::string& file);
 
+/// Reads names relative to the folder of `file`, and adds each to `files`.
+SourceReader readerBesideShader(const std::string& file, std::vector<std::string>& files);
+
 /// `request` with what the shader's launch file says of a generated case, such as that it has no
 /// bias.
 CaseRequest suitedToShader(CaseRequest request, const std::string& shader);

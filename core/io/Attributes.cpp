@@ -195,7 +195,11 @@ void applyTypes(const CaseDraft& draft, Problem& problem)
     }
     Types& types = problem.types;
     types.input = firstOf({input, asked, weights, DType::F32});
-    types.weights = firstOf({weights, asked, types.input});
+    const std::optional<DType> askedWeights = typeField(draft, "weights_dtype");
+    if (askedWeights && weights && askedWeights != weights)
+        refuse("weights_dtype is {}, but it applies only to generated weights, and these are {}",
+               traits(*askedWeights).name, traits(*weights).name);
+    types.weights = firstOf({weights, askedWeights, asked, types.input});
     const bool integers = problem.isInteger();
     types.bias = firstOf({typeOf(draft, Role::Bias), integers ? DType::I32 : types.input});
 

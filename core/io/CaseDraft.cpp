@@ -33,6 +33,7 @@ constexpr auto Fields = std::to_array<CaseField>({
     {"activation", FieldKind::Text, "none, relu or relu6"},
     {"dtype", FieldKind::Text,
      "of generated tensors: f64, f32, f16, bf16, int16, int8, uint8, int4, uint4"},
+    {"weights_dtype", FieldKind::Text, "of generated weights, where it is not dtype"},
     {"output_dtype", FieldKind::Text, "where it is not the actual output's, or the usual one"},
     {"accumulator", FieldKind::Text, "the type of the running sum, where it is not f32 or int32"},
     {"precision", FieldKind::Text, "tf32, f16 or bf16: operands rounded to it also match"},

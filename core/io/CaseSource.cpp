@@ -99,15 +99,17 @@ Case loadCase(const CaseRequest& request)
     return concerning(request.source, [&] {
         std::vector<std::string> read;
         CaseDraft draft;
+        std::map<std::string, std::string> fields = request.flags;
         if (!isDescriptorSource(request.source)) {
             draft = draftFromFile(request, read);
         } else {
             draft.descriptor = request.source;
+            fields.insert(request.usualFlags.begin(), request.usualFlags.end());
             if (request.generateBias && !request.flags.contains("weights"))
                 draft.tensors[Role::Bias] = {};
         }
         std::vector<Json::Member> flags;
-        for (const auto& [name, text] : request.flags)
+        for (const auto& [name, text] : fields)
             flags.emplace_back(name, flagValue(name, text));
         draft.merge(Json::object(flags), readerBeside("", read));
         Case data = buildCase(std::move(draft), request.generator);

@@ -14,6 +14,8 @@ struct CaseRequest {
     Generator generator;
     /// Whether a descriptor's generated weights come with a bias.
     bool generateBias = true;
+    /// Fields that a descriptor's case has unless a flag says otherwise.
+    std::map<std::string, std::string> usualFlags;
 };
 
 Case loadCase(const CaseRequest& request);

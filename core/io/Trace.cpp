@@ -82,22 +82,18 @@ void readMemory(const Json& json, const ZipReader& archive, Case& data)
     }
 }
 
-std::string passFile(size_t pass, std::string_view extension)
+std::string passFile(size_t pass)
 {
-    return fmt::format("pass{}.{}", pass, extension);
+    return fmt::format("pass{}.spv", pass);
 }
 
-Shader readShader(const ZipReader& archive, const Defines& defines)
+Shader readShader(const ZipReader& archive, const Defines& defines, const Json& path)
 {
     Shader shader{std::string(archive.read("launch.json").text()), defines, {}};
-    for (size_t pass = 0; archive.contains(passFile(pass, "spv")); ++pass) {
-        const Bytes binary = archive.read(passFile(pass, "spv"));
-        SpirvWords words(binary.size / sizeof(std::uint32_t));
-        std::copy_n(binary.data.get(), words.size() * sizeof(std::uint32_t),
-                    reinterpret_cast<std::byte*>(words.data()));
-        shader.passes.push_back(
-            {std::string(archive.read(passFile(pass, "txt")).text()), std::move(words)});
-    }
+    if (const std::optional<Json> size = path.find("subgroup_size"))
+        shader.subgroupSize = int(std::clamp<Index>(size->integer(), 0, INT32_MAX));
+    for (size_t pass = 0; archive.contains(passFile(pass)); ++pass)
+        shader.passes.push_back({wordsOf(archive.read(passFile(pass)).text())});
     return shader;
 }
 
@@ -112,21 +108,24 @@ void writeTrace(const std::string& file, const Trace& trace)
         "actual",
         Json::object({{"file", "actual.npy"}, {"dtype", traits(data.problem.types.output).name}}));
     const std::string manifest =
-        Json::object({
-                         {"format", "convtrace"},
-                         {"version", Version},
-                         {"written_by", "convscope " CONVSCOPE_VERSION},
-                         {"case", Json::object(caseFile)},
-                         {"memory", memoryJson(data)},
-                         {"remarks", data.notes},
-                         {"path", Json::object({{"name", trace.path},
-                                                {"variant", Json::object(variant)},
-                                                {"ran_on", trace.ranOn},
-                                                {"on_device", trace.onDevice},
-                                                {"seconds", trace.seconds}})},
-                         {"result", trace.result},
-                         {"position", selectionJson(trace.selection, data.problem)},
-                     })
+        Json::object(
+            {
+                {"format", "convtrace"},
+                {"version", Version},
+                {"written_by", "convscope " CONVSCOPE_VERSION},
+                {"case", Json::object(caseFile)},
+                {"memory", memoryJson(data)},
+                {"remarks", data.notes},
+                {"path", Json::object({{"name", trace.path},
+                                       {"variant", Json::object(variant)},
+                                       {"ran_on", trace.ranOn},
+                                       {"on_device", trace.onDevice},
+                                       {"subgroup_size",
+                                        trace.shader ? Json(trace.shader->subgroupSize) : Json()},
+                                       {"seconds", trace.seconds}})},
+                {"result", trace.result},
+                {"position", selectionJson(trace.selection, data.problem)},
+            })
             .dump(1);
 
     std::vector<ZipEntry> entries{{"trace.json", {manifest}, true}};
@@ -155,15 +154,14 @@ void writeTrace(const std::string& file, const Trace& trace)
     if (const auto& shader = trace.shader) {
         entries.push_back({"launch.json", {shader->launch}, true});
         for (size_t pass = 0; pass < shader->passes.size(); ++pass) {
-            const auto& [source, spirv] = shader->passes[pass];
+            const SpirvWords& spirv = shader->passes[pass].spirv;
             const std::string_view binary(reinterpret_cast<const char*>(spirv.data()),
                                           std::span(spirv).size_bytes());
-            entries.push_back({passFile(pass, "spv"), {binary}, true});
-            entries.push_back({passFile(pass, "txt"), {source}, true});
+            entries.push_back({passFile(pass), {binary}, true});
         }
-    } else if (!trace.kernelSource.empty()) {
-        entries.push_back({"source.txt", {trace.kernelSource}, true});
     }
+    if (!trace.kernelSource.empty())
+        entries.push_back({"source.txt", {trace.kernelSource}, true});
     concerning(file, [&] { writeZip(file, entries); });
 }
 
@@ -199,7 +197,7 @@ Trace readTrace(const std::string& file)
         trace.variant[name] = value.text();
     trace.selection = readSelection(manifest["position"], trace.data.problem);
     if (archive.contains("launch.json"))
-        trace.shader = readShader(archive, trace.variant);
+        trace.shader = readShader(archive, trace.variant, path);
     else if (archive.contains("source.txt"))
         trace.kernelSource = archive.read("source.txt").text();
     return trace;

@@ -30,7 +30,7 @@ struct Trace {
     /// For each output, how many repeated runs differed, if any did.
     std::optional<Tensor> variation;
     std::optional<Shader> shader;
-    /// Of a CPU path: tells whether the kernel has changed since.
+    /// For people to read. For a CPU path, it also tells whether the kernel has changed since.
     std::string kernelSource;
     Selection selection;
 };

@@ -1,13 +1,43 @@
 #include "spirv/Compiler.h"
 
+#include "spirv/Rewriting.h"
 #include "tensor/InputError.h"
 
+#include <fmt/ranges.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include <cstring>
+#include <deque>
+#include <filesystem>
+#include <regex>
+#include <sstream>
+
 namespace convscope {
 namespace {
+
+namespace fs = std::filesystem;
+
+enum class Language : std::uint8_t { Glsl, Hlsl, Spirv };
+
+constexpr auto Extensions = std::to_array<Named<Language>>({{".comp", Language::Glsl},
+                                                            {".glsl", Language::Glsl},
+                                                            {".hlsl", Language::Hlsl},
+                                                            {".compute", Language::Hlsl},
+                                                            {".spv", Language::Spirv}});
+
+constexpr size_t DeepestInclude = 64;
+constexpr size_t MostErrors = 5;
+
+std::optional<Language> languageOf(std::string_view name)
+{
+    std::string extension = fs::path(name).extension().string();
+    std::ranges::transform(extension, extension.begin(),
+                           [](char c) { return std::tolower(c & 0x7f); });
+    const auto* const row = std::ranges::find(Extensions, extension, &Named<Language>::name);
+    return row == Extensions.end() ? std::nullopt : std::optional(row->value);
+}
 
 /// glslang keeps tables for the whole process, which are slow to build.
 struct GlslangProcess {
@@ -17,46 +47,196 @@ struct GlslangProcess {
     ~GlslangProcess() { glslang::FinalizeProcess(); }
 };
 
-[[noreturn]] void refuseWithLog(std::string_view log)
+std::vector<std::string> linesOf(const std::string& text)
 {
-    refuse("the shader does not compile: {}", log.substr(0, log.find('\n')));
+    std::vector<std::string> lines;
+    std::istringstream stream(text);
+    for (std::string line; std::getline(stream, line);)
+        lines.push_back(std::move(line));
+    return lines;
+}
+
+/// Without a byte-order mark, and with `#line` as a comment: a step's line must be the one shown.
+std::string compilable(std::string_view text, const std::string& name)
+{
+    if (text.find('\0') != text.npos)
+        refuse("{} is not UTF-8 text; if it is UTF-16, save it as UTF-8, and if it is SPIR-V, end "
+               "its name in .spv",
+               name);
+    text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+    std::string result;
+    for (const std::string& line : linesOf(std::string(text)))
+        result += (line.starts_with("#line ") ? "// " : "") + line + '\n';
+    return result;
+}
+
+class FileIncluder final : public glslang::TShader::Includer {
+public:
+    explicit FileIncluder(const CompileOptions& options)
+        : m_options(options)
+    {
+    }
+
+    IncludeResult* includeLocal(const char* header, const char* includer, size_t depth) override
+    {
+        return open(fs::path(includer).parent_path() / header, depth);
+    }
+
+    IncludeResult* includeSystem(const char* header, const char* /*includer*/,
+                                 size_t depth) override
+    {
+        for (const std::string& folder : m_options.includeFolders) {
+            if (IncludeResult* const result = open(fs::path(folder) / header, depth))
+                return result;
+        }
+        return open(header, depth);
+    }
+
+    void releaseInclude(IncludeResult* /*result*/) override {}
+
+    /// Why the last file could not be included. An exception must not cross glslang.
+    const std::string& complaint() const { return m_complaint; }
+
+private:
+    IncludeResult* open(const fs::path& path, size_t depth)
+    {
+        const std::string name = path.lexically_normal().generic_string();
+        try {
+            if (depth > DeepestInclude)
+                refuse("includes nest over {} deep, so {} may include itself", DeepestInclude,
+                       name);
+            if (!m_options.read)
+                return nullptr;
+            const std::string& text = m_texts.emplace_back(compilable(m_options.read(name), name));
+            m_complaint.clear();
+            return &m_results.emplace_back(name, text.data(), text.size(), nullptr);
+        } catch (const InputError& error) {
+            m_complaint = m_complaint.empty() ? error.what() : m_complaint;
+            return nullptr;
+        }
+    }
+
+    const CompileOptions& m_options;
+    std::deque<std::string> m_texts;
+    std::deque<IncludeResult> m_results;
+    std::string m_complaint;
+};
+
+[[noreturn]] void refuseWithLog(const std::string& log, const std::string& more = {})
+{
+    constexpr std::string_view Mark = "ERROR: ";
+    std::vector<std::string> errors;
+    for (const std::string& line : linesOf(log)) {
+        const bool isSummary = line.find("compilation terminated") != line.npos
+                               || line.find("compilation errors.") != line.npos;
+        if (line.starts_with(Mark) && !isSummary && errors.size() < MostErrors)
+            errors.push_back(
+                line.substr(Mark.size(), line.find_last_not_of(' ') + 1 - Mark.size()));
+    }
+    if (errors.empty())
+        errors.push_back(log.substr(0, log.find('\n')));
+    if (!more.empty())
+        errors.push_back(more);
+    refuse("the shader does not compile: {}", fmt::join(errors, "\n  "));
+}
+
+/// The functions that have `numthreads`.
+std::vector<std::string> hlslEntries(const std::string& text)
+{
+    static const std::regex Entry(
+        R"(\[\s{0,9}numthreads[^\]]{0,200}\][^{;]{0,400}?void\s{1,99}(\w{1,200}))");
+    std::vector<std::string> names;
+    for (std::sregex_iterator at(text.begin(), text.end(), Entry); at != std::sregex_iterator();
+         ++at) {
+        if (std::ranges::count(names, (*at)[1].str()) == 0)
+            names.push_back((*at)[1]);
+    }
+    return names;
+}
+
+std::string hlslEntry(const std::string& text, const std::string& asked)
+{
+    const std::vector<std::string> names = asked.empty() ? hlslEntries(text) : std::vector{asked};
+    if (names.size() > 1 && std::ranges::count(names, "main") == 0)
+        refuse("the shader has the entry points {}; name one as \"entry\"", fmt::join(names, ", "));
+    return names.size() == 1 ? names[0] : "main";
+}
+
+SpirvWords compileSource(const std::string& source, const std::string& name, bool isHlsl,
+                         const Defines& defines, const CompileOptions& options)
+{
+    static const GlslangProcess process;
+
+    std::string preamble = isHlsl ? "" : "#extension GL_GOOGLE_include_directive : enable\n";
+    for (const auto& [define, value] : defines)
+        preamble += fmt::format("#define {} {}\n", define, value);
+    const char* const text = source.c_str();
+    const char* const fileName = name.c_str();
+
+    glslang::TShader shader(EShLangCompute);
+    shader.setStringsWithLengthsAndNames(&text, nullptr, &fileName, 1);
+    shader.setPreamble(preamble.c_str());
+    shader.setAutoMapBindings(true);
+    shader.setEnvInput(isHlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, EShLangCompute,
+                       glslang::EShClientVulkan, 100);
+    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+    unsigned messages = EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo;
+    const std::string entry = isHlsl ? hlslEntry(source, options.entry) : "main";
+    if (isHlsl) {
+        shader.setEntryPoint(entry.c_str());
+        messages |= EShMsgReadHlsl | EShMsgHlslOffsets;
+        // As with DXC, `half` has 32 bits unless the shader is written for the sized types.
+        if (source.find("16_t") != source.npos)
+            messages |= EShMsgHlslEnable16BitTypes;
+    }
+
+    FileIncluder includer(options);
+    if (!shader.parse(GetDefaultResources(), 450, false, EShMessages(messages), includer))
+        refuseWithLog(shader.getInfoLog(), includer.complaint());
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (!program.link(EShMessages(messages)) || !program.mapIO())
+        refuseWithLog(program.getInfoLog());
+    if (std::strstr(program.getInfoLog(), "Entry point not found")) {
+        const std::vector<std::string> names = hlslEntries(source);
+        refuseUnknown("entry point", entry, {names.begin(), names.end()});
+    }
+
+    glslang::SpvOptions spirvOptions;
+    spirvOptions.generateDebugInfo = true;
+    spirvOptions.disableOptimizer = true;
+    SpirvWords words;
+    glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), words, &spirvOptions);
+    return isHlsl ? spirv::legalised(words) : words;
 }
 
 } // namespace
 
-SpirvWords compileShader(std::string_view source, const std::string& name, const Defines& defines)
+bool isShaderName(std::string_view name)
 {
-    static const GlslangProcess process;
+    return languageOf(name).has_value();
+}
 
-    std::string preamble;
-    for (const auto& [define, value] : defines)
-        preamble += fmt::format("#define {} {}\n", define, value);
-    const char* const text = source.data();
-    const int length = int(source.size());
-    const char* const fileName = name.c_str();
-
-    glslang::TShader shader(EShLangCompute);
-    shader.setStringsWithLengthsAndNames(&text, &length, &fileName, 1);
-    shader.setPreamble(preamble.c_str());
-    shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
-    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
-    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
-    const auto messages = EShMessages(EShMsgSpvRules | EShMsgVulkanRules);
-    if (!shader.parse(GetDefaultResources(), 450, false, messages))
-        refuseWithLog(shader.getInfoLog());
-
-    glslang::TProgram program;
-    program.addShader(&shader);
-    if (!program.link(messages))
-        refuseWithLog(program.getInfoLog());
-
-    glslang::TIntermediate& tree = *program.getIntermediate(EShLangCompute);
-    glslang::SpvOptions options;
-    options.generateDebugInfo = true;
-    options.disableOptimizer = true;
-    SpirvWords words;
-    glslang::GlslangToSpv(tree, words, &options);
+SpirvWords wordsOf(std::string_view bytes)
+{
+    SpirvWords words(bytes.size() / sizeof(std::uint32_t));
+    std::copy_n(bytes.data(), std::span(words).size_bytes(), reinterpret_cast<char*>(words.data()));
     return words;
+}
+
+SpirvWords compileShader(std::string_view source, const std::string& name, const Defines& defines,
+                         const CompileOptions& options)
+{
+    const std::optional<Language> language = languageOf(name);
+    if (!language)
+        refuse("{} must be GLSL (.comp, .glsl), HLSL (.hlsl, .compute) or SPIR-V (.spv); compile "
+               "any other language to SPIR-V first",
+               name);
+    if (language == Language::Spirv)
+        return wordsOf(source);
+    return compileSource(compilable(source, name), name, language == Language::Hlsl, defines,
+                         options);
 }
 
 } // namespace convscope

@@ -1,10 +1,7 @@
 #include "spirv/Module.h"
 
-#include "tensor/InputError.h"
+#include "spirv/Validation.h"
 
-#include <spirv-tools/libspirv.hpp>
-
-#include <algorithm>
 #include <cstring>
 #include <set>
 
@@ -13,18 +10,9 @@ namespace {
 
 using spv::Op;
 
-constexpr size_t HeaderWords = 5;
-
-void validateWords(const SpirvWords& words)
+Bits literalBits(std::span<const std::uint32_t> words, Scalar type)
 {
-    if (words.empty() || words[0] != spv::MagicNumber)
-        refuse("the shader is not SPIR-V");
-    spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
-    std::string complaint;
-    tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
-                                 const char* message) { complaint = message; });
-    if (!tools.Validate(words))
-        refuse("the shader is not valid SPIR-V: {}", complaint.substr(0, complaint.find('\n')));
+    return (words[0] | (words.size() > 1 ? Bits(words[1]) << 32 : 0)) & type.mask();
 }
 
 /// Reverse post-order, with a header's merge block and continue target taken as its first edges.
@@ -43,7 +31,7 @@ std::vector<Block> structuredOrder(const Module& module, const std::map<Id, Bloc
         if (finished || !seen.insert(label).second)
             continue;
         stack.emplace_back(label, true);
-        for (const Id next : successors(module, block.instructions.back()))
+        for (const Id next : successors(module, block.instructions.back()).labels)
             stack.emplace_back(next, false);
         for (const Instruction& instruction : block.instructions) {
             if (instruction.op == Op::OpLoopMerge)
@@ -58,10 +46,16 @@ std::vector<Block> structuredOrder(const Module& module, const std::map<Id, Bloc
 
 } // namespace
 
-void refuseUnsupported(std::string_view what, int line)
+Unsupported::Unsupported(std::string subject, std::string_view where)
+    : InputError(fmt::format("the interpreter does not support {}{}", subject,
+                             where.empty() ? "" : fmt::format(" ({})", where)))
+    , m_subject(std::move(subject))
 {
-    refuse("the interpreter does not support {}{}", what,
-           line > 0 ? fmt::format(" (line {})", line) : "");
+}
+
+void refuseUnsupported(std::string_view what, std::string_view where)
+{
+    throw Unsupported(std::string(what), where);
 }
 
 std::string opcodeName(Op op)
@@ -75,59 +69,54 @@ std::string_view literalString(std::span<const std::uint32_t> words)
     return {text, strnlen(text, words.size_bytes())};
 }
 
-std::vector<Id> successors(const Module& module, const Instruction& terminator)
+Successors successors(const Module& module, const Instruction& terminator)
 {
     const auto& operands = terminator.operands;
     if (terminator.op == Op::OpBranch)
-        return {operands[0]};
+        return {{operands[0]}, {}};
     if (terminator.op == Op::OpBranchConditional)
-        return {operands[1], operands[2]};
+        return {{operands[1], operands[2]}, {0}};
     if (terminator.op != Op::OpSwitch)
         return {};
-    if (module.scalarOf(module.definition(operands[0]).type).width > 32)
-        refuseUnsupported("OpSwitch on 64 bits", terminator.line);
-    std::vector<Id> labels;
-    for (size_t i = 1; i < operands.size(); i += 2)
-        labels.push_back(operands[i]);
-    return labels;
+    const Scalar selector = module.scalarOf(module.definition(operands[0]).type);
+    const size_t words = selector.width > 32 ? 2 : 1;
+    Successors result{{operands[1]}, {}};
+    for (size_t i = 2; i < operands.size(); i += words + 1) {
+        result.cases.push_back(literalBits(operands.subspan(i, words), selector));
+        result.labels.push_back(operands[i + words]);
+    }
+    return result;
 }
 
 Module::Module(SpirvWords words)
     : m_words(std::move(words))
+    , m_novelty(requireValid(m_words))
 {
-    validateWords(m_words);
     split();
+    if (m_novelty.empty())
+        locate();
+    for (size_t i = 0; i < m_instructions.size(); ++i) {
+        if (m_instructions[i].result != 0)
+            m_definitions.emplace(m_instructions[i].result, i);
+    }
     m_globalCount = size_t(std::ranges::find(m_instructions, Op::OpFunction, &Instruction::op)
                            - m_instructions.begin());
     for (const Instruction& instruction : globals())
         index(instruction);
-    for (size_t next = m_globalCount; next < m_instructions.size();) {
-        const Instruction& instruction = m_instructions[next++];
-        if (instruction.op == Op::OpFunction)
-            m_functions[instruction.result] = readFunction(next);
-    }
 }
 
 void Module::split()
 {
-    int line = 0;
     for (size_t at = HeaderWords; at < m_words.size(); at += m_words[at] >> spv::WordCountShift) {
         Instruction instruction{.op = Op(m_words[at] & spv::OpCodeMask)};
         std::span<const std::uint32_t> rest(&m_words[at] + 1,
                                             (m_words[at] >> spv::WordCountShift) - 1);
-        if (instruction.op == Op::OpLine || instruction.op == Op::OpNoLine) {
-            line = rest.empty() ? 0 : int(rest[1]);
-            continue;
-        }
         bool hasResult = false;
         bool hasType = false;
         spv::HasResultAndType(instruction.op, &hasResult, &hasType);
         instruction.type = hasType ? rest[0] : 0;
         instruction.result = hasResult ? rest[hasType ? 1 : 0] : 0;
         instruction.operands = rest.subspan(size_t(hasType) + size_t(hasResult));
-        instruction.line = line;
-        if (hasResult)
-            m_definitions[instruction.result] = m_instructions.size();
         m_instructions.push_back(instruction);
     }
 }
@@ -152,79 +141,95 @@ void Module::index(const Instruction& instruction)
     case Op::OpMemberDecorate:
         decorate(int(operands[1]), operands.subspan(2));
         break;
-    case Op::OpTypeBool:
-    case Op::OpTypeInt:
-    case Op::OpTypeFloat:
-        m_scalarCounts[instruction.result] = 1;
-        break;
-    case Op::OpTypeRuntimeArray:
-        m_scalarCounts[instruction.result] = 0;
-        break;
-    case Op::OpTypeVector:
-    case Op::OpTypeMatrix:
-    case Op::OpTypeArray:
-        m_scalarCounts[instruction.result] =
-            elementCount({length(instruction.result), scalarCount(operands[0])});
-        break;
-    case Op::OpTypeStruct:
-        m_scalarCounts[instruction.result] = 0;
-        for (const Id member : operands)
-            m_scalarCounts[instruction.result] =
-                elementCount({m_scalarCounts[instruction.result] + scalarCount(member)});
-        break;
     default:
-        break;
+        count(instruction);
     }
 }
 
-Function Module::readFunction(size_t& next) const
+const Instruction& Module::definition(Id id) const
 {
+    const auto found = m_definitions.find(id);
+    if (found == m_definitions.end())
+        refuse("the shader uses id {}, whose definition is missing or too new to read", id);
+    return m_instructions[found->second];
+}
+
+std::span<const Instruction> Module::body(Id function) const
+{
+    const std::span<const Instruction> rest(&definition(function) + 1,
+                                            m_instructions.data() + m_instructions.size());
+    return {rest.begin(), std::ranges::find(rest, Op::OpFunctionEnd, &Instruction::op)};
+}
+
+Function Module::function(Id id) const
+{
+    std::span<const Instruction> rest = body(id);
     const auto takeUntilLabel = [&] {
-        const size_t first = next;
-        while (m_instructions[next].op != Op::OpLabel
-               && m_instructions[next].op != Op::OpFunctionEnd)
-            ++next;
-        return std::span(&m_instructions[first], next - first);
+        const std::span taken(rest.begin(), std::ranges::find(rest, Op::OpLabel, &Instruction::op));
+        rest = rest.subspan(taken.size());
+        return taken;
     };
     const std::span<const Instruction> parameters = takeUntilLabel();
-    const Id entry = m_instructions[next].result;
+    const Id entry = rest.front().result;
     std::map<Id, Block> blocks;
-    while (m_instructions[next].op == Op::OpLabel) {
-        const Id label = m_instructions[next++].result;
+    while (!rest.empty()) {
+        const Id label = rest.front().result;
+        rest = rest.subspan(1);
         blocks[label] = {label, takeUntilLabel()};
     }
     return {parameters, structuredOrder(*this, blocks, entry)};
 }
 
-Id Module::entryPoint(std::string_view name) const
+EntryPoint Module::entryPoint(std::string_view name) const
 {
-    std::vector<std::string_view> names;
+    std::vector<EntryPoint> entries;
     for (const Instruction& instruction : globals()) {
-        if (instruction.op != Op::OpEntryPoint
-            || spv::ExecutionModel(instruction.operands[0]) != spv::ExecutionModel::GLCompute)
-            continue;
-        names.push_back(literalString(instruction.operands.subspan(2)));
-        if (names.back() == name)
-            return instruction.operands[1];
+        if (instruction.op == Op::OpEntryPoint
+            && spv::ExecutionModel(instruction.operands[0]) == spv::ExecutionModel::GLCompute)
+            entries.push_back({std::string(literalString(instruction.operands.subspan(2))),
+                               instruction.operands[1]});
     }
-    refuseUnknown("compute entry point", name, names);
+    if (name.empty() && entries.size() == 1)
+        return entries[0];
+    return rowNamed(entries, "compute entry point", name.empty() ? "main" : name);
+}
+
+std::array<Id, 3> Module::localSizeIds(Id entryPoint) const
+{
+    std::array<Id, 3> ids{};
+    // The built-in constant comes later in a module than the execution mode, and overrides it.
+    for (const Instruction& instruction : globals()) {
+        const auto& operands = instruction.operands;
+        const bool isMode = instruction.op == Op::OpExecutionModeId && operands.size() == 5
+                            && operands[0] == entryPoint
+                            && spv::ExecutionMode(operands[1]) == spv::ExecutionMode::LocalSizeId;
+        const bool isBuiltIn = instruction.op != Op::OpVariable && operands.size() == 3
+                               && decoration(instruction.result, spv::Decoration::BuiltIn)
+                                      == std::uint32_t(spv::BuiltIn::WorkgroupSize);
+        if (isMode || isBuiltIn)
+            std::ranges::copy(operands.last(3), ids.begin());
+    }
+    return ids;
 }
 
 std::array<Index, 3> Module::localSize(Id entryPoint) const
 {
-    std::array<Index, 3> size{1, 1, 1};
-    // The built-in constant comes later in a module than the execution mode, and overrides it.
-    for (const Instruction& instruction : globals()) {
-        const auto& operands = instruction.operands;
-        const bool isMode = instruction.op == Op::OpExecutionMode && operands[0] == entryPoint
-                            && spv::ExecutionMode(operands[1]) == spv::ExecutionMode::LocalSize;
-        const bool isBuiltIn = instruction.op != Op::OpVariable && operands.size() == 3
-                               && decoration(instruction.result, spv::Decoration::BuiltIn)
-                                      == std::uint32_t(spv::BuiltIn::WorkgroupSize);
-        for (size_t axis = 0; axis < 3 && (isMode || isBuiltIn); ++axis)
-            size[axis] = Index(isMode ? operands[2 + axis] : constantBits(operands[axis]));
+    if (const auto [x, y, z] = localSizeIds(entryPoint); x != 0)
+        return {Index(constantBits(x)), Index(constantBits(y)), Index(constantBits(z))};
+    for (const auto& [op, type, result, operands, line] : globals()) {
+        if (op == Op::OpExecutionMode && operands.size() == 5 && operands[0] == entryPoint
+            && spv::ExecutionMode(operands[1]) == spv::ExecutionMode::LocalSize)
+            return {operands[2], operands[3], operands[4]};
     }
-    return size;
+    return {1, 1, 1};
+}
+
+bool Module::keepsImagesInVariables() const
+{
+    return std::ranges::any_of(
+        std::span(m_instructions).subspan(m_globalCount), [this](const Instruction& each) {
+            return each.op == Op::OpVariable && !isCounted(pointee(each.type));
+        });
 }
 
 std::string Module::name(Id id, int member) const
@@ -243,11 +248,11 @@ std::optional<std::uint32_t> Module::decoration(Id id, spv::Decoration which, in
 Bits Module::constantBits(Id id) const
 {
     const Instruction& constant = definition(id);
-    const auto& words = constant.operands;
+    if (constant.op == Op::OpConstantNull)
+        return 0;
     if (constant.op != Op::OpConstant && constant.op != Op::OpSpecConstant)
-        refuseUnsupported(fmt::format("{} as a size or an index", opcodeName(constant.op)), 0);
-    return (words[0] | (words.size() > 1 ? Bits(words[1]) << 32 : 0))
-           & scalarOf(constant.type).mask();
+        refuseUnsupported(fmt::format("{} as a size or an index", opcodeName(constant.op)));
+    return literalBits(constant.operands, scalarOf(constant.type));
 }
 
 } // namespace convscope::spirv

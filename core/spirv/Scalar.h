@@ -21,6 +21,9 @@ struct Scalar {
     bool operator==(const Scalar&) const = default;
 };
 
+inline constexpr Scalar Word32{Scalar::Unsigned, 32};
+inline constexpr Scalar Word64{Scalar::Unsigned, 64};
+
 double valueOf(Bits bits, Scalar type);
 /// Rounds a float to nearest. An integer is truncated, and saturates.
 Bits bitsOf(double value, Scalar type);

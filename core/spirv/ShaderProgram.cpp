@@ -1,31 +1,16 @@
 #include "spirv/ShaderProgram.h"
 
-#include "spirv/Binding.h"
-#include "spirv/Writers.h"
-#include "tensor/InputError.h"
+#include "spirv/launch/Binding.h"
+#include "spirv/launch/Writers.h"
 #include "tensor/Parallel.h"
 #include "tensor/Stopwatch.h"
 
 #include <atomic>
 #include <deque>
+#include <filesystem>
 
 namespace convscope {
 namespace {
-
-size_t originOffset(const spirv::Code& code, const std::string& name)
-{
-    for (const spirv::UniformBlock& block : code.uniforms) {
-        const auto member =
-            std::ranges::find(block.members, name, &spirv::UniformBlock::Member::name);
-        if (block.binding || member == block.members.end())
-            continue;
-        const auto& [offset, type] = member->components.back();
-        if (type.width == 32 && type.kind != spirv::Scalar::Float
-            && offset == member->components[0].offset + 8)
-            return size_t(offset) - 8;
-    }
-    refuse("origin is \"{}\", which is not an ivec3 or uvec3 among the push constants", name);
-}
 
 class BoundShader final : public ShaderProgram {
 public:
@@ -37,43 +22,50 @@ public:
                  .variant = m_shader.defines}
     {
         const Launch launch = parseLaunch(m_shader.launch);
-        const Defines defines = launch.expand(launch.settings(m_shader.defines), data.problem);
-        const std::vector<Launch::Pass> passes = launch.passesFor(defines, data.problem);
-        if (passes.size() != m_shader.passes.size())
-            refuse("the launch file runs {} passes, and there is code for {}", passes.size(),
+        const Defines defines =
+            launch.expand(launch.settings(m_shader.defines), data.problem, m_shader.subgroupSize);
+        const spirv::Sizes sizes{launch, data, defines};
+        const std::vector<Launch::Pass> asked = launch.passesFor(defines, data.problem);
+        if (asked.size() != m_shader.passes.size())
+            refuse("the launch file runs {} passes, and there is code for {}", asked.size(),
                    m_shader.passes.size());
-        for (size_t i = 0; i < passes.size(); ++i) {
-            m_codes.push_back(
-                spirv::decode(spirv::Module(m_shader.passes[i].spirv), passes[i].entry));
-            m_codes.back().file = int(i);
-        }
-        m_bindings = spirv::Binder(launch, data, defines).bind(passes, m_codes);
-        m_output = size_t(std::ranges::find(m_bindings[0].buffers, Role::Output, &Buffer::role)
-                          - m_bindings[0].buffers.begin());
+        std::vector<spirv::Reflected> passes;
+        for (size_t i = 0; i < asked.size(); ++i)
+            passes.emplace_back(sizes, asked[i], m_shader.passes[i].spirv);
+        spirv::requireMatchingNames(launch, passes);
 
+        spirv::Globals globals(sizes);
         for (size_t i = 0; i < passes.size(); ++i) {
-            const auto& [x, y, z] = m_bindings[i].groupCount;
-            m_info.sources.push_back({passes[i].source, m_shader.passes[i].source});
+            const Dispatch::Pass& bound =
+                m_passes.emplace_back(spirv::bindPass(sizes, passes, i, globals)).launch;
+            const auto& [x, y, z] = bound.groupCount;
             m_info.stages.push_back(
-                {passes.size() > 1 ? passes[i].name : "", {z, y, x}, m_codes[i].invocations()});
-            m_writers.emplace_back(m_bindings[i], passes[i], data.problem, defines);
-            m_launches.push_back(launchOf(i, passes[i], data.problem, defines));
-            m_bindings[i].await = [this](int buffer, std::span<const Index> addresses) {
-                fillScratch(buffer, addresses);
-            };
+                {passes.size() > 1 ? asked[i].name : "", {z, y, x}, int(volume(bound.localSize))});
+            m_usesSubgroups =
+                m_usesSubgroups
+                || spirv::usesSubgroups(*passes[i].module, passes[i].interface.entry.function);
         }
-        m_filling = std::vector<std::mutex>(m_bindings[0].globals.size());
+        takeMemories(globals, data);
+        try {
+            for (size_t i = 0; i < passes.size(); ++i)
+                addSteps(sizes, passes[i], m_passes[i], globals);
+            spirv::requireOneWriter(m_bindings);
+        } catch (const spirv::Unsupported& error) {
+            m_unsupported = error.what();
+        }
     }
 
+    std::string unsupported() const override { return m_unsupported; }
     const ProgramInfo& info() const override { return m_info; }
     const Shader& shader() const override { return m_shader; }
 
     Execution run() const override
     {
-        std::vector<Tensor> globals = m_bindings[0].globals;
+        requireSupported();
+        std::vector<Tensor> globals = m_tensors;
         for (size_t i = 0; i < globals.size(); ++i) {
             if (m_bindings[0].buffers[i].role >= Role::Output)
-                globals[i] = sentinelTensor(globals[i].type(), globals[i].layout());
+                globals[i] = spirv::freshTensor(m_bindings[0].buffers[i]);
         }
         Execution execution{.output = globals[m_output], .ranOn = "the interpreter"};
         const Stopwatch stopwatch;
@@ -97,6 +89,7 @@ public:
 
     std::unique_ptr<Unit> startUnit(Index stage, Index unit, Tracing tracing) const override
     {
+        requireSupported();
         return std::make_unique<spirv::Workgroup>(m_bindings[size_t(stage)], unit, tracing);
     }
 
@@ -129,72 +122,96 @@ public:
 
     Dispatch dispatch() const override
     {
-        const spirv::Bindings& first = m_bindings[0];
-        const Tensor& output = first.globals[m_output];
-        Dispatch result{.passes = m_launches,
-                        .outputMemory = m_output,
+        const Tensor& output = m_tensors[m_output];
+        Dispatch result{.memories = m_memories,
+                        .subgroupSize = m_usesSubgroups ? m_shader.subgroupSize : 0,
+                        .outputMemory = m_outputMemory,
                         .output = Tensor(output.type(), output.layout())};
-        for (size_t i = 0; i < first.globals.size(); ++i) {
-            const std::span<const std::byte> bytes = first.globals[i].bytes();
-            result.memories.push_back({bytes.size()});
-            if (first.buffers[i].role < Role::Output)
-                result.memories.back().pieces.push_back({0, bytes});
-        }
-        for (size_t stage = 0; stage < m_codes.size(); ++stage) {
-            for (size_t i = 0; i < m_codes[stage].uniforms.size(); ++i) {
-                const std::vector<std::byte>& bytes = m_bindings[stage].uniforms[i];
-                if (const auto binding = m_codes[stage].uniforms[i].binding) {
-                    result.passes[stage].bindings.push_back(
-                        {*binding, DescriptorKind::UniformBuffer, result.memories.size()});
+        for (const spirv::BoundPass& bound : m_passes) {
+            Dispatch::Pass& pass = result.passes.emplace_back(bound.launch);
+            pass.spirv = bound.spirv;
+            pass.pushConstants = bound.values.back();
+            for (size_t i = 0; i < pass.bindings.size(); ++i) {
+                if (const std::vector<std::byte>& bytes = bound.values[i]; !bytes.empty()) {
+                    pass.bindings[i].memory = result.memories.size();
                     result.memories.push_back({bytes.size(), {}, {{0, bytes}}});
-                } else {
-                    result.passes[stage].pushConstants = bytes;
                 }
+            }
+            for (Dispatch::Pointer& pointer : pass.pointers) {
+                if (pointer.holder)
+                    pointer.holder = pass.bindings[*pointer.holder].memory;
             }
         }
         return result;
     }
 
 private:
-    Dispatch::Pass launchOf(size_t stage, const Launch::Pass& pass, const Problem& problem,
-                            const Defines& defines) const
+    void requireSupported() const
     {
-        const spirv::Code& code = m_codes[stage];
-        Dispatch::Pass result{.spirv = m_shader.passes[stage].spirv,
-                              .entry = pass.entry,
-                              .groupCount = m_bindings[stage].groupCount,
-                              .localSize = code.localSize,
-                              .groupsPerLaunch = m_bindings[stage].groupCount};
-        // Several variables may share a binding, to see one buffer as scalars and as vectors.
-        for (size_t i = 0; i < code.storage.size(); ++i) {
-            const Dispatch::Binding binding{code.storage[i].binding, DescriptorKind::StorageBuffer,
-                                            size_t(m_bindings[stage].globalOf[i])};
-            const auto same =
-                std::ranges::find(result.bindings, binding.number, &Dispatch::Binding::number);
-            if (same == result.bindings.end())
-                result.bindings.push_back(binding);
-            else if (same->memory != binding.memory)
-                refuse("binding {} is given two roles", binding.number);
+        if (!m_unsupported.empty())
+            refuse("{}", m_unsupported);
+    }
+
+    void takeMemories(const spirv::Globals& globals, const Case& data)
+    {
+        const std::vector<Buffer>& buffers = globals.buffers();
+        m_output =
+            size_t(std::ranges::find(buffers, Role::Output, &Buffer::role) - buffers.begin());
+        if (m_output == buffers.size())
+            refuse(
+                "the launch file must give the role \"output\" to a buffer that the shader uses");
+        if (data.bias && std::ranges::count(buffers, Role::Bias, &Buffer::role) == 0)
+            refuse("it takes no bias, and the case has one");
+        m_outputMemory = globals.memoryOf(int(m_output));
+        m_tensors = globals.tensors();
+        m_memories = globals.memories();
+        m_filling = std::vector<std::mutex>(buffers.size());
+    }
+
+    /// Passes may share a file.
+    int fileOf(SourceFile file, const Launch::Pass& pass)
+    {
+        if (file.name.empty())
+            file.name =
+                std::filesystem::path(pass.source).filename().replace_extension(".spvasm").string();
+        const auto index = std::ranges::find(m_info.sources, file) - m_info.sources.begin();
+        if (index == std::ssize(m_info.sources))
+            m_info.sources.push_back(std::move(file));
+        return int(index);
+    }
+
+    void addSteps(const spirv::Sizes& sizes, const spirv::Reflected& reflected,
+                  const spirv::BoundPass& bound, const spirv::Globals& globals)
+    {
+        const Problem& problem = sizes.data.problem;
+        const Extents& groups = bound.launch.groupCount;
+        spirv::Setting setting{.placements = bound.placements,
+                               .globals = globals.buffers(),
+                               .subgroupSize = m_shader.subgroupSize,
+                               .groups = volume(groups),
+                               .integerData = problem.isInteger()};
+        for (const SourceFile& file : reflected.module->sources()) {
+            setting.files.push_back(fileOf(file, reflected.pass));
+            setting.fileNames.push_back(m_info.sources[size_t(setting.files.back())].name);
         }
-        for (const spirv::SharedVariable& variable : code.shared) {
-            result.sharedBytes += variable.size * std::max(1, variable.type.width / 8);
-            result.sharedVariables.push_back(variable.id);
-        }
-        if (!pass.origin.empty())
-            result.originOffset = originOffset(code, pass.origin);
-        for (size_t axis = 0; pass.groupsPerLaunch && axis < 3; ++axis)
-            result.groupsPerLaunch[axis] = std::max<Index>(
-                Expression((*pass.groupsPerLaunch)[axis], problem, defines).integer(), 1);
-        return result;
+        const spirv::Code& code = m_codes.emplace_back(
+            spirv::decode(*reflected.module, reflected.interface, std::move(setting)));
+        m_bindings.reserve(m_passes.size());
+        spirv::Bindings& bindings = m_bindings.emplace_back(
+            spirv::bindingsOf(sizes, reflected.pass, code, globals, groups));
+        bindings.await = [this](int buffer, std::span<const Index> addresses) {
+            fillScratch(buffer, addresses);
+        };
+        m_writers.emplace_back(bindings, reflected.pass, problem, sizes.defines);
     }
 
     /// Runs just those groups of an earlier pass whose cells a traced group is about to read.
     void fillScratch(int buffer, std::span<const Index> addresses)
     {
-        const Tensor& scratch = m_bindings[0].globals[size_t(buffer)];
+        const Tensor& scratch = m_tensors[size_t(buffer)];
         const std::scoped_lock lock(m_filling[size_t(buffer)]);
         for (const Index address : addresses) {
-            if (!m_bindings[0].buffers[size_t(buffer)].holds(address)
+            if (address < 0 || address >= scratch.layout().span()
                 || !holdsSentinel(scratch, address))
                 continue;
             if (const std::optional<Position> writer = writerOfCell(buffer, address))
@@ -205,28 +222,22 @@ private:
 
     Shader m_shader;
     ProgramInfo m_info;
-    std::vector<spirv::Code> m_codes;
-    std::vector<spirv::Bindings> m_bindings;
-    std::vector<Dispatch::Pass> m_launches;
+    std::vector<spirv::BoundPass> m_passes;
+    std::vector<Tensor> m_tensors;
+    std::vector<Dispatch::Memory> m_memories;
     size_t m_output = 0;
+    size_t m_outputMemory = 0;
+    bool m_usesSubgroups = false;
+    std::string m_unsupported;
+
+    std::deque<spirv::Code> m_codes;
+    /// Its room is reserved, since the writers refer into it.
+    std::vector<spirv::Bindings> m_bindings;
     mutable std::deque<spirv::Writers> m_writers;
     std::vector<std::mutex> m_filling;
 };
 
 } // namespace
-
-Shader buildShader(std::string_view launchText, const Problem& problem, const Defines& defines,
-                   const std::function<std::string(const std::string&)>& readSource)
-{
-    const Launch launch = parseLaunch(launchText);
-    Shader shader{std::string(launchText), launch.settings(defines), {}};
-    const Defines expanded = launch.expand(shader.defines, problem);
-    for (const Launch::Pass& pass : launch.passesFor(expanded, problem)) {
-        const std::string source = readSource(pass.source);
-        shader.passes.push_back({source, compileShader(source, pass.source, expanded)});
-    }
-    return shader;
-}
 
 std::unique_ptr<ShaderProgram> bindShader(Shader shader, const Case& data)
 {

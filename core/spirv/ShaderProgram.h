@@ -10,7 +10,7 @@ namespace convscope {
 /// All that is needed to step a shader, and so all that a trace keeps of one.
 struct Shader {
     struct Pass {
-        std::string source;
+        /// With its source in it, if it has one.
         SpirvWords spirv;
     };
 
@@ -22,16 +22,23 @@ struct Shader {
     int subgroupSize = 32;
 };
 
-/// Refuses a problem that the launch file rules out. `readSource` gets the file that it names.
+struct SubgroupChoice {
+    /// Before the launch file's, if it has one.
+    std::optional<int> asked;
+    /// The device's, for a shader that can tell the difference. Without it, there are 32 lanes.
+    std::function<int()> usual;
+};
+
+/// Refuses a problem that the launch file rules out.
 Shader buildShader(std::string_view launch, const Problem& problem, const Defines& defines,
-                   const std::function<std::string(const std::string&)>& readSource);
+                   const SourceReader& read, const SubgroupChoice& subgroups = {});
 
 class ShaderProgram : public Program {
 public:
     virtual const Shader& shader() const = 0;
     virtual Dispatch dispatch() const = 0;
     /// Why the interpreter cannot run it, or empty. If it cannot, there is only `dispatch()`.
-    virtual std::string unsupported() const { return {}; }
+    virtual std::string unsupported() const = 0;
 };
 
 std::unique_ptr<ShaderProgram> bindShader(Shader shader, const Case& data);

@@ -52,6 +52,10 @@ struct Node {
     Index address() const { return kind == NodeKind::Copy ? Index(second) : Index(payload()); }
     double constant() const { return std::bit_cast<double>(payload()); }
     std::uint64_t payload() const { return std::uint64_t(second) << 32 | first; }
+    /// For a Packed node. Fields are whole bytes.
+    static int field(int offset, int width) { return offset * 2 + width / 8 - 1; }
+    int fieldOffset() const { return buffer / 16 * 8; }
+    int fieldWidth() const { return (buffer % 16 + 1) * 8; }
     bool hasFirst() const { return kind > NodeKind::Element; }
     bool hasSecond() const { return kind > NodeKind::Copy && kind != NodeKind::Function; }
 };
@@ -110,6 +114,16 @@ public:
         return add(kind, Tag(payload), Tag(payload >> 32), lane, buffer);
     }
 
+    /// A cell's tag or, for a plain one, a node that holds its value.
+    Tag recorded(const Cell& cell, int lane)
+    {
+        if (cell.tag != PlainTag)
+            return cell.tag;
+        if (cell.value == 0)
+            return ZeroTag;
+        return leaf(NodeKind::Constant, std::bit_cast<std::uint64_t>(cell.value), lane);
+    }
+
     /// A node over two operands, of which a plain one is recorded by its value.
     Tag combine(NodeKind kind, const Cell& first, const Cell& second, int lane)
     {
@@ -145,15 +159,6 @@ private:
     static constexpr Tag ChunkMask = (1 << ChunkBits) - 1;
 
     void grow();
-
-    Tag recorded(const Cell& cell, int lane)
-    {
-        if (cell.tag != PlainTag)
-            return cell.tag;
-        if (cell.value == 0)
-            return ZeroTag;
-        return leaf(NodeKind::Constant, std::bit_cast<std::uint64_t>(cell.value), lane);
-    }
 
     std::vector<std::shared_ptr<Node>> m_chunks;
     Cursor m_cursor;

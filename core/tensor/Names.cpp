@@ -27,14 +27,19 @@ size_t editDistance(std::string_view a, std::string_view b)
 
 } // namespace
 
+std::string_view nearestName(std::string_view given, const std::vector<std::string_view>& known)
+{
+    const auto distance = [&](std::string_view name) { return editDistance(given, name); };
+    const auto nearest = std::ranges::min_element(known, {}, distance);
+    return nearest != known.end() && 2 * distance(*nearest) <= given.size() + 1 ? *nearest : "";
+}
+
 void refuseUnknown(std::string_view what, std::string_view given,
                    const std::vector<std::string_view>& known)
 {
     if (known.empty())
         refuse("unknown {} \"{}\"; there are none", what, given);
-    const auto distance = [&](std::string_view name) { return editDistance(given, name); };
-    const std::string_view nearest = std::ranges::min(known, {}, distance);
-    if (2 * distance(nearest) <= given.size() + 1)
+    if (const std::string_view nearest = nearestName(given, known); !nearest.empty())
         refuse(R"(unknown {} "{}"; did you mean "{}"?)", what, given, nearest);
     refuse("unknown {} \"{}\"; the choices are {}", what, given, fmt::join(known, ", "));
 }

@@ -14,6 +14,9 @@ struct Named {
     Value value;
 };
 
+/// What `given` may be a misspelling of, or empty.
+std::string_view nearestName(std::string_view given, const std::vector<std::string_view>& known);
+
 /// Refuses `given`, suggesting the nearest of `known`, or listing them if none is near.
 [[noreturn]] void refuseUnknown(std::string_view what, std::string_view given,
                                 const std::vector<std::string_view>& known);

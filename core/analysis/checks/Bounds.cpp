@@ -24,6 +24,39 @@ std::vector<bool> reachesResult(const UnitTrace& trace)
     return reaches;
 }
 
+std::string outsideText(const Buffer& buffer, Index address)
+{
+    if (buffer.size == 0)
+        return "a buffer that the launch file calls unused";
+    if (address >= Buffer::OutsideImage && address < Buffer::OutsideImage + 4)
+        return fmt::format("a texel outside the {}'s image", buffer.name);
+    return fmt::format("{}[{}], but that buffer's addresses are {} to {}", buffer.name, address,
+                       buffer.layout.offset(), buffer.size - 1);
+}
+
+Finding unwrittenLoad(Scene& scene, UnitTrace& trace, const Node& node, Finding finding)
+{
+    const std::string actor = scene.actor(node.lane, scene.position.unit);
+    const char* const effect =
+        finding.isError ? "The value goes into a result." : "No result was seen to use the value.";
+    if (node.buffer == LocalVariables) {
+        finding.text = fmt::format("{} reads {}, which has not been set. {}", actor,
+                                   trace.seek(node.step, node.lane).step.name, effect);
+    } else {
+        const bool addsToOutput = finding.isError && scene.buffers[node.buffer].role == Role::Output
+                                  && scene.program.info().lanesAreThreads;
+        finding.text = fmt::format(
+            "{} loads {}, which nothing has written. {}{}", actor,
+            scene.wording().cell(node.buffer, node.address()), effect,
+            addsToOutput
+                ? " If the host clears the output first, set \"zero_output\" in the launch file."
+                : "");
+        finding.address = node.address();
+    }
+    finding.text = capitalised(finding.text);
+    return finding;
+}
+
 } // namespace
 
 void checkBounds(Scene& scene, const Step& step)
@@ -34,11 +67,10 @@ void checkBounds(Scene& scene, const Step& step)
             continue;
         scene.report(FindingKind::OutOfBounds, step.line, step.buffer, access.address,
                      {access.lane}, [&](const Wording&) {
-                         return fmt::format(
-                             "{} {} {}[{}], but that buffer's addresses are {} to {}.",
-                             scene.actor(access.lane, scene.position.unit),
-                             step.kind == StepKind::Load ? "loads" : "stores to", buffer.name,
-                             access.address, buffer.layout.offset(), buffer.size - 1);
+                         return fmt::format("{} {} {}.",
+                                            scene.actor(access.lane, scene.position.unit),
+                                            step.kind == StepKind::Load ? "loads" : "stores to",
+                                            outsideText(buffer, access.address));
                      });
     }
 }
@@ -46,7 +78,7 @@ void checkBounds(Scene& scene, const Step& step)
 bool loadsUnwritten(const Scene& scene, const Step& step, const Lineage& lineage)
 {
     const Buffer& buffer = scene.buffers[size_t(step.buffer)];
-    return step.kind == StepKind::Load && buffer.role >= Role::Output
+    return (step.kind == StepKind::Load || step.atomic) && buffer.role >= Role::Output
            && std::ranges::any_of(step.accesses, [&](const Access& access) {
                   return lineage[access.tag].kind == NodeKind::Unwritten
                          && buffer.holds(access.address);
@@ -55,33 +87,29 @@ bool loadsUnwritten(const Scene& scene, const Step& step, const Lineage& lineage
 
 void reportUnwrittenLoads(Scene& scene, std::span<const SourceLine> racingLines)
 {
-    const UnitTrace trace(scene.program, scene.position.stage, scene.position.unit);
+    UnitTrace trace(scene.program, scene.position.stage, scene.position.unit);
     const std::vector<bool> reaches = reachesResult(trace);
     for (Tag tag = UnwrittenTag + 1; tag < reaches.size(); ++tag) {
-        const Node& node = trace.lineage()[tag];
+        const Node node = trace.lineage()[tag];
         if (node.kind != NodeKind::Unwritten)
             continue;
-        const Buffer& buffer = scene.buffers[node.buffer];
-        const SourceLine line = trace.outline().steps[node.step].line;
-        const bool isError = reaches[tag];
-        if (!buffer.holds(node.address()) || std::ranges::count(racingLines, line) > 0
-            || scene.findings.countAgain(FindingKind::UninitializedRead, isError, line,
-                                         buffer.name))
+        // Copying a vector that is only partly set is common, and harmless.
+        const bool isLocal = node.buffer == LocalVariables;
+        if (isLocal ? !reaches[tag] : !scene.buffers[node.buffer].holds(node.address()))
             continue;
-        const std::string text = fmt::format("{} loads {}, which nothing has written. {}",
-                                             scene.actor(node.lane, scene.position.unit),
-                                             scene.wording().cell(node.buffer, node.address()),
-                                             isError ? "The value goes into a result."
-                                                     : "No result was seen to use the value.");
-        scene.findings.add({FindingKind::UninitializedRead,
-                            isError,
-                            line,
-                            capitalised(text),
-                            1,
-                            Position{scene.position.stage, scene.position.unit, node.step},
-                            {node.lane},
-                            buffer.name,
-                            node.address()});
+        const SourceLine line = trace.outline().steps[node.step].line;
+        const std::string name = isLocal ? "" : scene.buffers[node.buffer].name;
+        if ((!isLocal && std::ranges::count(racingLines, line) > 0)
+            || scene.findings.countAgain(FindingKind::UninitializedRead, reaches[tag], line, name))
+            continue;
+        scene.findings.add(unwrittenLoad(
+            scene, trace, node,
+            {.kind = FindingKind::UninitializedRead,
+             .isError = reaches[tag],
+             .line = line,
+             .position = Position{scene.position.stage, scene.position.unit, node.step},
+             .lanes = {node.lane},
+             .buffer = name}));
     }
 }
 

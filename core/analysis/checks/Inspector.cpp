@@ -18,10 +18,12 @@ constexpr Index StepCost = 32;
 constexpr Index UnitCost = 4000;
 constexpr size_t Batch = 64;
 
-Finding haltFinding(const Scene& scene, const Step& step)
+/// For a step that is a fault in itself.
+Finding findingAt(const Scene& scene, const Step& step)
 {
     Finding finding{.kind = step.kind == StepKind::EndlessLoop ? FindingKind::EndlessLoop
-                                                               : FindingKind::DivergentBarrier,
+                            : step.halts()                     ? FindingKind::DivergentBarrier
+                                                               : FindingKind::OutOfBounds,
                     .line = step.line,
                     .text = scene.wording().narration(step, {}, {}) + " That is in "
                             + scene.program.unitName(scene.position.stage, scene.position.unit)
@@ -79,8 +81,11 @@ Inspector::Watched Inspector::watch(Index stage, Index unit) const
             races.observe(scene, step);
             watched.banks->observe(scene, step);
         }
-        if (step.halts())
-            scene.findings.add(haltFinding(scene, step));
+        unwritten = unwritten || step.kind == StepKind::UnsetVariable;
+        if (step.halts()
+            || (step.kind == StepKind::OutsideVariable
+                && !scene.findings.countAgain(FindingKind::OutOfBounds, true, step.line, "")))
+            scene.findings.add(findingAt(scene, step));
         watched.traffic.observe(scene, step);
         watched.cost += StepCost + std::ssize(step.accesses);
         ++scene.position.step;
@@ -128,8 +133,10 @@ void Inspector::inspect(Index stage, std::vector<Index> units)
             m_findings.merge(scene.findings);
             m_banks.merge(*watched.banks);
             state.traffic[units[first + i]] = watched.traffic;
-            if (!watched.footprint.touches().empty())
-                state.outputStore = watched.footprint.touches().back().line;
+            if (const auto& touches = watched.footprint.touches(); !touches.empty()) {
+                state.outputStore = touches.back().line;
+                state.swaps = state.swaps || touches.back().atomic;
+            }
             if (state.buffers.empty()) {
                 state.buffers = std::move(watched.buffers);
                 state.cost = watched.cost;

@@ -60,6 +60,8 @@ private:
         std::vector<Index> typical;
         std::vector<Buffer> buffers;
         SourceLine outputStore;
+        /// It stores with atomics, which leave a cell alone if it holds the value already.
+        bool swaps = false;
         /// Of its first unit, in accesses.
         Index cost = 0;
     };

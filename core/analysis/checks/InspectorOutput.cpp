@@ -56,7 +56,9 @@ void Inspector::findUnwritten(const Judgement& judgement)
             inspect(stage, {writer});
         }
         const Index address = state.buffers[size_t(buffer)].layout.address(output);
-        if (!state.owners.storedAt(buffer, address) && finding.count++ == 0) {
+        const bool startsRight =
+            (state.buffers[size_t(buffer)].zeroed || state.swaps) && !judgement.isWrong(output);
+        if (!startsRight && !state.owners.storedAt(buffer, address) && finding.count++ == 0) {
             finding.output = output;
             finding.address = address;
         }
@@ -78,12 +80,13 @@ void Inspector::compareWithDevice(const Judgement& judgement)
 {
     const StageState& state = m_stages.back();
     const int buffer = outputBuffer(state.buffers);
+    const bool complete = std::ssize(state.traffic) == m_program.info().stages.back().units();
     Finding finding{.kind = FindingKind::DeviceDisagrees, .count = 0, .buffer = "output"};
     Owners::Stored first{};
     for (const Index address : state.owners.addressesOf(buffer)) {
         const std::optional<Owners::Stored> stored = state.owners.storedAt(buffer, address);
         const Index output = state.buffers[size_t(buffer)].layout.elementAtAddress(address);
-        if (!stored || stored->contested || output < 0
+        if (!stored || stored->contested || (stored->atomic && !complete) || output < 0
             || !differsBeyondRounding(m_data, judgement, output, stored->value))
             continue;
         if (finding.count++ == 0) {

@@ -19,7 +19,7 @@ void Footprint::observe(const Scene& scene, const Step& step)
             continue;
         const Touch now{step.buffer, access.address, scene.position.step,
                         access.lane, step.line,      access.value,
-                        stores,      stores};
+                        stores,      stores,         step.atomic};
         const auto [entry, isNew] = indices.try_emplace(access.address, m_touches.size());
         if (isNew) {
             m_touches.push_back(now);
@@ -43,6 +43,8 @@ void Owners::claim(Scene& scene, const Footprint& footprint)
 
         if (owner.unitPlusOne == 0) {
             table.used.push_back(touch.address);
+        } else if (owner.atomic && touch.atomic) {
+            owner.contested = owner.contested || (owner.stores && touch.stores);
         } else if (owner.stores || touch.stores) {
             const bool same =
                 owner.storesOnly && touch.storesOnly && sameBits(owner.value, touch.value);
@@ -69,6 +71,7 @@ void Owners::claim(Scene& scene, const Footprint& footprint)
                      std::uint32_t(touch.line.number),
                      touch.stores,
                      touch.storesOnly,
+                     touch.atomic,
                      owner.contested};
         }
     }
@@ -80,7 +83,7 @@ std::optional<Owners::Stored> Owners::storedAt(int buffer, Index address) const
     if (table == m_tables.end() || !table->second.owners.get()[address].stores)
         return std::nullopt;
     const Owner& owner = table->second.owners.get()[address];
-    return Stored{owner.unitPlusOne - 1, owner.value, owner.contested != 0};
+    return Stored{owner.unitPlusOne - 1, owner.value, owner.contested != 0, owner.atomic != 0};
 }
 
 std::span<const Index> Owners::addressesOf(int buffer) const

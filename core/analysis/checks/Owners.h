@@ -22,6 +22,8 @@ public:
         bool stores;
         /// It stores one value and loads nothing, so a twin that does the same is harmless.
         bool storesOnly;
+        /// Its last use is atomic, so it may share the cell with others whose use is.
+        bool atomic;
     };
 
     void observe(const Scene& scene, const Step& step);
@@ -40,6 +42,8 @@ public:
         double value;
         /// Another unit uses the cell too, so it has no one value.
         bool contested;
+        /// Units that were not checked may add to it too.
+        bool atomic;
     };
 
     /// Adds the scene's unit, and reports where it meets an earlier one.
@@ -54,7 +58,7 @@ private:
     struct Owner {
         double value;
         std::uint32_t unitPlusOne;
-        std::uint32_t lane : 10, line : 19, stores : 1, storesOnly : 1, contested : 1;
+        std::uint32_t lane : 10, line : 18, stores : 1, storesOnly : 1, atomic : 1, contested : 1;
     };
 
     struct Table {

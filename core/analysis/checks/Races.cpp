@@ -24,6 +24,7 @@ void Races::observe(Scene& scene, const Step& step)
         ++m_epoch;
         m_laterWriters.clear();
     }
+    m_turn += step.kind == StepKind::SubgroupBarrier ? 1 : 0;
     if (!step.isAccess() || !scene.buffers[size_t(step.buffer)].written)
         return;
     for (const Buffer& buffer : std::span(scene.buffers).subspan(m_dense.size()))
@@ -40,26 +41,57 @@ void Races::observe(Scene& scene, const Step& step)
     }
 }
 
+bool Races::isSettled(const Use& use, const Step& step) const
+{
+    // Subgroups run in turn, so any such barrier since a use by this subgroup was its own.
+    return use.lane < 0
+           || (use.turn != m_turn && use.lane >= step.firstLane
+               && use.lane < step.firstLane + step.laneCount);
+}
+
+void Races::note(Uses& uses, const Step& step, const Access& access) const
+{
+    if (isSettled(uses[0], step))
+        uses[0] = {access.lane, step.line, m_turn};
+    else if (uses[0].lane != access.lane && isSettled(uses[1], step))
+        uses[1] = {access.lane, step.line, m_turn};
+}
+
+void Races::checkAgainst(const Uses& uses, std::string_view verb, Scene& scene, const Step& step,
+                         const Access& access)
+{
+    for (const Use& use : uses) {
+        if (use.lane != access.lane && !isSettled(use, step))
+            return report(scene, step, access, use, verb, false);
+    }
+}
+
 void Races::load(Scene& scene, const Step& step, const Access& access, Shadow& shadow)
 {
+    if (shadow.atomics[0].lane >= 0 && !step.atomic)
+        checkAgainst(shadow.atomics, "atomically changes", scene, step, access);
     // A thread that has stored here is already set against every other thread that does.
-    if (shadow.writer.lane == access.lane
-        || (shadow.severalWriters && m_laterWriters.contains({&shadow, access.lane})))
-        return;
-    if (shadow.writer.lane >= 0)
+    if (!isSettled(shadow.writer, step)) {
+        if (shadow.writer.lane == access.lane
+            || (shadow.severalWriters && m_laterWriters.contains({&shadow, access.lane})))
+            return;
         report(scene, step, access, shadow.writer, "stores to", false);
-    if (shadow.readers[1].lane < 0 && shadow.readers[0].lane != access.lane)
-        shadow.readers[shadow.readers[0].lane < 0 ? 0 : 1] = {access.lane, step.line};
+    }
+    if (!step.atomic)
+        note(shadow.readers, step, access);
 }
 
 void Races::store(Scene& scene, const Step& step, const Access& access, Shadow& shadow)
 {
-    if (const Use& reader = shadow.readers[shadow.readers[0].lane == access.lane ? 1 : 0];
-        reader.lane >= 0)
-        report(scene, step, access, reader, "loads", false);
-
-    if (shadow.writer.lane < 0) {
-        shadow.writer = {access.lane, step.line};
+    checkAgainst(shadow.readers, "loads", scene, step, access);
+    if (step.atomic) {
+        checkAgainst({shadow.writer}, "stores to", scene, step, access);
+        return note(shadow.atomics, step, access);
+    }
+    checkAgainst(shadow.atomics, "atomically changes", scene, step, access);
+    if (isSettled(shadow.writer, step)) {
+        shadow.writer = {access.lane, step.line, m_turn};
+        shadow.severalWriters = shadow.severalValues = false;
         shadow.value = access.value;
         return;
     }

@@ -1,0 +1,154 @@
+// Branches, calls and barriers.
+#include "spirv/interpreter/Decoder.h"
+#include "spirv/interpreter/Workgroup.h"
+
+#include <algorithm>
+
+namespace convscope::spirv {
+namespace {
+
+using spv::Op;
+
+/// A switch. Lanes that match no case, which is all of them for a plain branch, take the default.
+void runBranch(Subgroup& subgroup, const Operation& operation)
+{
+    const std::vector<size_t>& labels = subgroup.group->code().labels;
+    const Index before = subgroup.iterations();
+    LaneMask rest = subgroup.active();
+    for (size_t i = 0; i < operation.cases.size(); ++i) {
+        const Bits* const selector = subgroup.bits(operation.operands[0][0]);
+        LaneMask lanes = 0;
+        for (int lane = 0; lane < subgroup.size(); ++lane)
+            lanes |= LaneMask(selector[lane] == operation.cases[i]) << lane;
+        subgroup.send(lanes & rest, labels[operation.targets[i + 1]]);
+        rest &= ~lanes;
+    }
+    subgroup.send(rest, labels[operation.targets[0]]);
+    const int lane = subgroup.firstLane() + std::countr_zero(subgroup.active());
+    subgroup.resume();
+    if (subgroup.iterations() > before)
+        subgroup.group->noteIteration(operation, subgroup.iterations(), lane);
+}
+
+void runBarrier(Subgroup& subgroup, const Operation& operation)
+{
+    subgroup.group->endTurn(&operation);
+}
+
+/// A step that changes nothing. A subgroup's lanes run together, so a barrier among them is one.
+template <StepKind Kind>
+void runMark(Subgroup& subgroup, const Operation& operation)
+{
+    if (subgroup.isTracing())
+        subgroup.group->beginStep(Kind, subgroup, operation);
+}
+
+/// The last operation, so every lane has arrived by the time it runs.
+void runExit(Subgroup& subgroup, const Operation& /*operation*/)
+{
+    subgroup.resume();
+    subgroup.group->endTurn(nullptr);
+}
+
+const Block& blockOf(Decoder& decoder, Id label)
+{
+    return *std::ranges::find(decoder.call().function.blocks, label, &Block::label);
+}
+
+/// Leaves this block's value for each OpPhi of `target`. A lane that goes elsewhere loses nothing:
+/// whichever block it later enters `target` from overwrites it.
+void feedPhis(Decoder& decoder, Id target)
+{
+    Decoder::Call& call = decoder.call();
+    for (const Instruction& phi : blockOf(decoder, target).instructions) {
+        for (size_t i = 0; phi.op == Op::OpPhi && i < phi.operands.size(); i += 2) {
+            if (phi.operands[i + 1] == call.block)
+                decoder.emitCopy(call.incoming[phi.result], decoder.rows(phi.operands[i]));
+        }
+    }
+}
+
+Rows decodeBranch(Decoder& decoder, const Instruction& instruction)
+{
+    const auto [labels, cases] = successors(decoder.module(), instruction);
+    for (const Id label : labels)
+        feedPhis(decoder, label);
+    Operation& operation = decoder.emit(runBranch);
+    for (const Id label : labels) {
+        operation.targets.push_back(decoder.call().labels.at(label));
+        // A branch back has the line of whatever came last in the loop, and takes the loop's own.
+        for (const Instruction& merge : blockOf(decoder, label).instructions)
+            operation.line =
+                merge.op == Op::OpLoopMerge ? decoder.placed(merge.line) : operation.line;
+    }
+    operation.cases = cases;
+    if (!cases.empty())
+        operation.operands[0] = decoder.rows(instruction.operands[0]);
+    return {};
+}
+
+Rows decodePhi(Decoder& decoder, const Instruction& instruction)
+{
+    const Rows& incoming = decoder.call().incoming[instruction.result];
+    Rows result = decoder.allocate(std::ssize(incoming));
+    decoder.emitCopy(result, incoming);
+    return result;
+}
+
+Rows decodeCall(Decoder& decoder, const Instruction& instruction)
+{
+    return decoder.inlineCall(instruction.operands[0], instruction.operands.subspan(1));
+}
+
+Rows decodeReturn(Decoder& decoder, const Instruction& instruction)
+{
+    if (instruction.op == Op::OpReturnValue)
+        decoder.emitCopy(decoder.call().returned, decoder.rows(instruction.operands[0]));
+    decoder.emit(runBranch).targets = {decoder.call().returnLabel};
+    return {};
+}
+
+Rows decodeBarrier(Decoder& decoder, const Instruction& instruction)
+{
+    const auto scope = spv::Scope(decoder.module().constantBits(instruction.operands[0]));
+    decoder.emit(scope == spv::Scope::Subgroup ? runMark<StepKind::SubgroupBarrier> : runBarrier);
+    return {};
+}
+
+Rows decodeNothing(Decoder& /*decoder*/, const Instruction& /*instruction*/)
+{
+    return {};
+}
+
+} // namespace
+
+void emitScope(Decoder& decoder)
+{
+    decoder.emit(runMark<StepKind::Scope>);
+}
+
+void emitExit(Decoder& decoder)
+{
+    decoder.emit(runExit);
+}
+
+void addControl(Opcodes& table)
+{
+    table.insert({
+        {Op::OpBranch, decodeBranch},
+        {Op::OpBranchConditional, decodeBranch},
+        {Op::OpSwitch, decodeBranch},
+        {Op::OpPhi, decodePhi},
+        {Op::OpFunctionCall, decodeCall},
+        {Op::OpReturn, decodeReturn},
+        {Op::OpReturnValue, decodeReturn},
+        {Op::OpUnreachable, decodeReturn},
+        {Op::OpControlBarrier, decodeBarrier},
+        {Op::OpLoopMerge, decodeNothing},
+        {Op::OpSelectionMerge, decodeNothing},
+        {Op::OpMemoryBarrier, decodeNothing},
+        {Op::OpNop, decodeNothing},
+    });
+}
+
+} // namespace convscope::spirv
