@@ -38,7 +38,7 @@ public:
     virtual const Shader& shader() const = 0;
     virtual Dispatch dispatch() const = 0;
     /// Why the interpreter cannot run it, or empty. If it cannot, there is only `dispatch()`.
-    virtual std::string unsupported() const = 0;
+    virtual std::string unsupported() const { return {}; }
 };
 
 std::unique_ptr<ShaderProgram> bindShader(Shader shader, const Case& data);
