@@ -14,7 +14,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-std::string programCommand(Texts words)
+std::string programCommand(const Texts& words)
 {
     return shellText(words) + " {case} {output}";
 }
@@ -170,8 +170,9 @@ TEST_CASE("however convscope ends, a program's processes end too", "[app]")
     std::filesystem::create_directory(temporary);
     const std::string script = fmt::format("sleep 600 & echo $! > {0}.new; mv {0}.new {0}; {1}",
                                            note, signal == 0 ? "exit 1" : "wait");
-    const ChildProcess program({"env", "TMPDIR=" + temporary, PROGRAM_FOLDER "/convscope", "check",
-                                "ic1ih1oc1kh1", "--exec", scriptCommand(script)});
+    const ChildProcess program({"env", "TMPDIR=" + temporary,
+                                std::string(PROGRAM_FOLDER) + "/convscope", "check", "ic1ih1oc1kh1",
+                                "--exec", scriptCommand(script)});
     REQUIRE(comesTrue([&] { return std::filesystem::exists(note); }));
     kill(program.id(), signal);
     CHECK(program.wait(10).value().signal == signal);

@@ -77,7 +77,7 @@ std::string checkWith(std::vector<std::string> words, const PathRequest& request
     add(!request.shader.empty(), "--shader", request.shader);
     add(!request.command.empty(), "--exec", request.command);
     for (const auto& [name, value] : request.defines)
-        add(true, "-D", name + '=' + value);
+        add(true, "-D", fmt::format("{}={}", name, value));
     add(request.interpret, "--device", "interpreter");
     add(request.device && !request.interpret, "--device", request.device.value_or(0));
     add(request.subgroupSize.has_value(), "--subgroup-size", request.subgroupSize.value_or(0));
