@@ -1,5 +1,9 @@
 #include "debugger/Describe.h"
 
+#include "debugger/Edits.h"
+
+#include <cctype>
+
 namespace convscope {
 namespace {
 
@@ -44,6 +48,28 @@ std::optional<Index> latest(const Origins& origins, const UnitState& state, Role
     return found;
 }
 
+/// Where there are too many variables to look through, as in a disassembly, those that the step's
+/// line names come first.
+void putMentionedFirst(Frame& frame)
+{
+    constexpr size_t Many = 40;
+    if (frame.variables.size() <= Many)
+        return;
+    const std::vector<std::string_view> lines = sourceLines(frame.source().text);
+    const auto number = size_t(frame.step.line.number - 1);
+    const std::string_view line = number < lines.size() ? lines[number] : "";
+    const auto isInName = [&](size_t at) {
+        return at < line.size() && (std::isalnum(line[at] & 0x7f) != 0 || line[at] == '_');
+    };
+    std::ranges::stable_partition(frame.variables, [&](const Variable& variable) {
+        const std::string& name = variable.name;
+        size_t at = line.find(name);
+        while (at != line.npos && (isInName(at - 1) || isInName(at + name.size())))
+            at = line.find(name, at + 1);
+        return at != line.npos;
+    });
+}
+
 } // namespace
 
 bool Frame::isWritten(Index output, Index writer) const
@@ -83,13 +109,17 @@ UnitSummary summariseUnit(const Origins& origins, std::string name)
     return summary;
 }
 
-void describeStep(Frame& frame, const Origins& origins, const UnitState& state)
+void describeStep(Frame& frame, const Origins& origins, UnitState state)
 {
     const Step& step = state.step;
     const Buffer* const buffer =
         step.buffer < 0 ? nullptr : &origins.outline().buffers[size_t(step.buffer)];
     frame.step = step;
     frame.variables = state.variables;
+    putMentionedFirst(frame);
+    if (!state.everyLane.empty())
+        frame.lanes =
+            std::make_shared<const LaneTable>(step, std::move(state.everyLane), frame.variables);
     for (const Access& access : step.accesses) {
         if (buffer && buffer->role == Role::Output) {
             frame.touched.push_back({.kind = Origin::Element,
@@ -114,6 +144,14 @@ void describeStep(Frame& frame, const Origins& origins, const UnitState& state)
     const int lane = frame.selection.lane;
     frame.inputFocus = latest(origins, state, Role::Input, lane).value_or(frame.inputFocus);
     frame.weightFocus = latest(origins, state, Role::Weights, lane).value_or(frame.weightFocus);
+}
+
+std::string whyNoSteps(const Run& run)
+{
+    const auto note = std::ranges::find_if(
+        run.notes, [](const std::string& text) { return text.find("no steps") != text.npos; });
+    return (note == run.notes.end() ? "This output was made elsewhere, so it has no steps." : *note)
+           + " Choose another path to step through the same problem.";
 }
 
 std::vector<Index> findWrongUnits(const Run& run)

@@ -8,7 +8,10 @@ namespace convscope {
 UnitSummary summariseUnit(const Origins& origins, std::string name);
 
 /// Sets the members that depend on the step. The frame already has its run, selection and wording.
-void describeStep(Frame& frame, const Origins& origins, const UnitState& state);
+void describeStep(Frame& frame, const Origins& origins, UnitState state);
+
+/// For a run that has none.
+std::string whyNoSteps(const Run& run);
 
 /// The units that write a wrong output, in order.
 std::vector<Index> findWrongUnits(const Run& run);

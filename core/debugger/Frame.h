@@ -3,7 +3,9 @@
 
 #include "analysis/PaddingMask.h"
 #include "analysis/Wording.h"
+#include "debugger/LaneTable.h"
 #include "debugger/Saving.h"
+#include "debugger/Stops.h"
 
 namespace convscope {
 
@@ -28,6 +30,9 @@ struct Frame {
     std::shared_ptr<const TermReport> terms;
     /// The units of the last stage that write a wrong output, in order.
     std::shared_ptr<const std::vector<Index>> wrongUnits;
+    Stops stops;
+    /// What came of the request that led here, such as the breakpoint that was met.
+    std::string notice;
 
     /// Null if there is nothing to step. The members below it are then empty.
     std::shared_ptr<const UnitSummary> unit;
@@ -41,6 +46,8 @@ struct Frame {
     /// How many words it asks of each bank; empty unless it uses LDS.
     std::vector<int> banks;
     std::vector<Variable> variables;
+    /// Null unless the session was asked for it.
+    std::shared_ptr<const LaneTable> lanes;
 
     /// The input and the weight that were most lately in use, or else the selected output's first.
     Index inputFocus = 0;

@@ -1,6 +1,7 @@
 #include "debugger/Session.h"
 
 #include "debugger/Describe.h"
+#include "debugger/Edits.h"
 
 namespace convscope {
 namespace {
@@ -60,7 +61,7 @@ void Session::settleAt(Index step)
     // The selected lane keeps its place in whichever subgroup is running.
     const StepOutline& outline = m_trace->outline().steps[size_t(m_selection.position.step)];
     int& lane = m_selection.lane;
-    if (lane < outline.firstLane || lane >= outline.firstLane + outline.laneCount)
+    if (!outline.has(lane))
         lane = outline.firstLane + lane % outline.laneCount;
 }
 
@@ -133,6 +134,28 @@ bool Session::toBarrier(int direction)
     return stepBy(next == stops.begin() ? -from - 1 : *std::prev(next) - from);
 }
 
+bool Session::toLine(int direction)
+{
+    if (!m_trace)
+        goTo(m_selection.position);
+    const auto goOnFrom = [this, direction, lane = m_selection.lane](Index step) {
+        for (; step >= 0 && step < stepCount(); step += direction) {
+            const StepOutline& outline = m_trace->outline().steps[size_t(step)];
+            if (outline.beginsLine && outline.has(lane)) {
+                selectEvent({step, lane});
+                return true;
+            }
+        }
+        return false;
+    };
+    if (goOnFrom(m_selection.position.step + direction))
+        return true;
+    if (!toUnit(direction))
+        return false;
+    goOnFrom(direction > 0 ? 0 : stepCount() - 1);
+    return true;
+}
+
 void Session::selectOutput(Index element)
 {
     const Index unit = m_run->program ? m_run->program->writerOf(element) : -1;
@@ -198,11 +221,42 @@ void Session::carryOver(const Frame& earlier)
     if (earlier.problem().outputShape() != m_run->data.problem.outputShape())
         return selectOpening();
     selectOutput(earlier.selection.element);
-    // A shader's twin takes the same steps, so the user can compare the two at one position.
-    const bool twins = earlier.unit && m_trace && earlier.stepCount() == stepCount()
-                       && earlier.run->program->info().sources == m_run->program->info().sources;
-    if (twins)
-        selectEvent({earlier.selection.position.step, earlier.selection.lane});
+    if (earlier.stepCount() > 0 && m_run->program)
+        resumeAt(earlier);
+}
+
+/// The same kernel, or an edited one, goes to the same visit to the same line, so that the user can
+/// compare the two at one position.
+void Session::resumeAt(const Frame& earlier)
+{
+    const ProgramInfo& info = m_run->program->info();
+    const auto& [stage, unit, step] = earlier.selection.position;
+    const SourceFile* const source =
+        info.lastStage() < stage ? nullptr : sourceNamed(*m_run, earlier.source().name);
+    if (!source || info.stages[size_t(stage)].grid != earlier.stage().grid)
+        return;
+    enterUnit(stage, unit);
+    const int lane = earlier.selection.lane;
+    if (earlier.stepCount() == stepCount() && earlier.run->program->info().sources == info.sources)
+        return selectEvent({step, lane});
+
+    const std::span<const StepOutline> before = earlier.unit->outline.steps;
+    const StepOutline& shown = before[size_t(step)];
+    const int taker = shown.has(lane) ? lane : shown.firstLane;
+    Index visits = std::ranges::count_if(before.first(size_t(step)), [&](const StepOutline& other) {
+        return other.line == shown.line && other.has(taker);
+    });
+    const int line = followLine(earlier.source().text, source->text, shown.line.number);
+    Event found;
+    for (Index i = 0; i < stepCount() && visits >= 0; ++i) {
+        const StepOutline& other = m_trace->outline().steps[size_t(i)];
+        if (other.line.number == line && other.has(taker)
+            && info.sources[size_t(other.line.file)].name == source->name) {
+            found = {i, lane};
+            --visits;
+        }
+    }
+    selectEvent(found);
 }
 
 const TermReport& Session::terms()
@@ -238,7 +292,11 @@ Frame Session::frame()
                 .selection = m_selection,
                 .wording = m_wording,
                 .terms = m_terms,
-                .wrongUnits = m_wrongUnits};
+                .wrongUnits = m_wrongUnits,
+                .stops = m_stops};
+    if (m_noticedAt != m_selection.position)
+        m_notice.clear();
+    frame.notice = m_notice;
     const auto real = std::ranges::find_if(
         rows, [](const TermRow& row) { return !row.isAddend && row.required >= 0; });
     frame.inputFocus = real == rows.end() ? 0 : real->required.value_or(0);
@@ -259,7 +317,8 @@ Frame Session::frame()
     frame.unit = m_summary;
     frame.mask = m_mask;
     if (stepCount() > 0)
-        describeStep(frame, origins, m_trace->seek(position.step, m_selection.lane));
+        describeStep(frame, origins,
+                     m_trace->seek(position.step, m_selection.lane, m_tabulatesLanes));
     return frame;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "debugger/Frame.h"
+#include "debugger/StopSearch.h"
 
 namespace convscope {
 
@@ -20,11 +21,13 @@ public:
 
     /// A position out of range goes to the nearest one. The selected output follows into the unit.
     void goTo(Position position);
-    /// These three cross into neighbouring units. They return false at either end of the run.
+    /// These four cross into neighbouring units. They return false at either end of the run.
     bool stepBy(Index steps);
     /// To the next or the previous barrier or, in a unit that has none, phase.
     bool toBarrier(int direction);
     bool toUnit(int direction);
+    /// To where the selected lane's subgroup next begins a source line, or last began one.
+    bool toLine(int direction);
 
     /// Goes to the step that wrote the output.
     void selectOutput(Index element);
@@ -41,6 +44,21 @@ public:
     /// Takes as much of another run's selection as makes sense in this one.
     void carryOver(const Frame& earlier);
 
+    /// Takes another run's breakpoints and watchpoints, following lines that have moved.
+    void keepStops(const Stops& stops);
+    /// Sets a breakpoint, or removes the one that was asked for there or has moved there.
+    void toggleBreakpoint(const std::string& file, int line);
+    void toggleWatchpoint(const Watchpoint& watchpoint);
+    /// These two search other units too, but for the last write of a cell, which each unit has to
+    /// itself. If they find nothing, or are cancelled, they stay here and return false.
+    bool toStop(int direction);
+    bool toLastWrite(const Watchpoint& place);
+    /// Hears of each search, and may cancel it.
+    void setProgress(Progress progress) { m_progress = std::move(progress); }
+
+    /// Whether frames have every lane's variables.
+    void setTabulatesLanes(bool wanted) { m_tabulatesLanes = wanted; }
+
     Frame frame();
 
 private:
@@ -49,6 +67,10 @@ private:
     void followIntoUnit();
     Index lastStage() const { return m_run->program->info().lastStage(); }
     const TermReport& terms();
+    void resumeAt(const Frame& earlier);
+    int lineWithSteps(const std::string& file, int from);
+    bool search(const Stops& stops, int direction, const std::string& failure, Reach reach);
+    void notify(std::string notice);
 
     std::shared_ptr<const Run> m_run;
     Selection m_selection;
@@ -60,6 +82,14 @@ private:
     std::shared_ptr<const Wording> m_wording;
     std::shared_ptr<const TermReport> m_terms;
     std::shared_ptr<const PaddingMask> m_mask;
+    bool m_tabulatesLanes = false;
+
+    Stops m_stops;
+    Progress m_progress;
+    std::optional<std::set<SourceLine>> m_sampledLines;
+    /// It lasts until the position changes.
+    std::string m_notice;
+    Position m_noticedAt;
 };
 
 } // namespace convscope

@@ -10,6 +10,17 @@ constexpr size_t MostCheckpoints = 64;
 
 } // namespace
 
+bool LineStarts::begins(const Step& step)
+{
+    const Action action{step.kind, step.buffer, step.name};
+    if (step.line == m_line && step.firstLane == m_firstLane)
+        return action == m_first;
+    m_line = step.line;
+    m_firstLane = step.firstLane;
+    m_first = m_firstActions.try_emplace(step.line, action).first->second;
+    return true;
+}
+
 const OutputWrite* UnitOutline::writeOf(Index element) const
 {
     const auto found = std::ranges::lower_bound(writes, element, {}, &OutputWrite::element);
@@ -48,8 +59,8 @@ UnitTrace::UnitTrace(const Program& program, Index stage, Index unit)
 void UnitTrace::outlineStep(const Step& step, const Unit& unit)
 {
     const Index index = std::ssize(m_outline.steps);
-    m_outline.steps.push_back(
-        {step.line, std::uint16_t(step.firstLane), std::uint16_t(step.laneCount)});
+    m_outline.steps.push_back({step.line, std::uint16_t(step.firstLane),
+                               std::uint16_t(step.laneCount), m_lineStarts.begins(step)});
     if (step.kind == StepKind::Barrier)
         m_outline.barriers.push_back(index);
 
@@ -57,7 +68,10 @@ void UnitTrace::outlineStep(const Step& step, const Unit& unit)
     std::vector<Phase>& phases = m_outline.phases;
     const bool reentered =
         step.kind == StepKind::Scope && step.name == step.phase && step.firstLane == m_phaseLane;
-    if (phases.empty()
+    // Work outside any scope belongs to the phase before it, but not across a barrier.
+    const bool unscoped = step.phase.empty() && step.kind != StepKind::Barrier
+                          && !m_outline.barriers.empty() && m_outline.barriers.back() == index - 1;
+    if (phases.empty() || unscoped
         || (!step.phase.empty() && (reentered || phases.back().name != step.phase))) {
         phases.push_back({std::string(step.phase), index});
         m_phaseLane = step.firstLane;
@@ -87,7 +101,7 @@ void UnitTrace::keepCheckpoint(const Unit& unit)
     }
 }
 
-UnitState UnitTrace::seek(Index step, int lane)
+UnitState UnitTrace::seek(Index step, int lane, bool everyLane)
 {
     assert(step >= 0 && step < std::ssize(m_outline.steps));
     const Lineage::Cursor end = m_lineage.cursor();
@@ -105,6 +119,8 @@ UnitState UnitTrace::seek(Index step, int lane)
             return true;
         state.step = taken;
         state.variables = unit->variables(lane);
+        for (int i = 0; everyLane && i < m_program.info().stages[size_t(m_stage)].lanes; ++i)
+            state.everyLane.push_back(unit->variables(i));
         state.nextTag = m_lineage.cursor().next;
         for (size_t i = 0; i < unit->buffers().size(); ++i)
             state.cells.push_back(unit->buffers()[i].isGlobal() ? std::vector<Cell>()

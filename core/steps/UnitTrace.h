@@ -30,7 +30,33 @@ struct TemporaryWrite {
 struct StepOutline {
     SourceLine line;
     std::uint16_t firstLane = 0;
-    std::uint16_t laneCount = 0;
+    std::uint16_t laneCount : 15 = 0;
+    std::uint16_t beginsLine : 1 = 0;
+
+    /// Whether a lane is in the subgroup or the vector that takes the step.
+    bool has(int lane) const { return lane >= firstLane && lane < firstLane + laneCount; }
+};
+
+/// Tells the steps that begin a source line from those that go on with it. A line begins when lanes
+/// come to it, and again when it repeats its first operation, as the body of a loop does.
+class LineStarts {
+public:
+    /// Call it for each step of a unit, in order.
+    bool begins(const Step& step);
+
+private:
+    struct Action {
+        StepKind kind = StepKind::Scope;
+        int buffer = -1;
+        std::string_view name;
+
+        bool operator==(const Action&) const = default;
+    };
+
+    std::map<SourceLine, Action> m_firstActions;
+    Action m_first;
+    SourceLine m_line;
+    int m_firstLane = -1;
 };
 
 struct UnitOutline {
@@ -57,6 +83,8 @@ struct UnitState {
     std::vector<Variable> variables;
     /// Nodes before this one have been made.
     Tag nextTag = 0;
+    /// The variables by lane, if they were asked for.
+    std::vector<std::vector<Variable>> everyLane;
 };
 
 class UnitTrace {
@@ -68,7 +96,7 @@ public:
     const Lineage& lineage() const { return m_lineage; }
 
     /// The variables are those of `lane`.
-    UnitState seek(Index step, int lane);
+    UnitState seek(Index step, int lane, bool everyLane = false);
 
 private:
     struct Checkpoint {
@@ -85,6 +113,7 @@ private:
     Lineage m_lineage;
     UnitOutline m_outline;
     int m_phaseLane = 0;
+    LineStarts m_lineStarts;
     std::vector<Checkpoint> m_checkpoints;
     Index m_checkpointInterval;
 };

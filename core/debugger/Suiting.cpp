@@ -1,0 +1,203 @@
+#include "debugger/Suiting.h"
+
+#include "debugger/Opening.h"
+#include "debugger/UserShader.h"
+#include "io/Descriptor.h"
+#include "problem/Fill.h"
+
+#include <sstream>
+#include <utility>
+
+namespace convscope {
+namespace {
+
+constexpr std::string_view BiasLeftOut = "The bias is left out, as the shader takes none.";
+
+struct SmallProblem {
+    std::string_view descriptor;
+    std::string_view type = "f32";
+};
+
+constexpr SmallProblem Pointwise{"mb1ic16ih16oc16kh1"};
+constexpr auto SmallProblems = std::to_array<SmallProblem>({
+    {"mb1ic16ih16oc16kh3ph1"},
+    Pointwise,
+    {"mb1ic16ih18oc16kh3"},
+    {"g16mb1ic16ih16oc16kh3ph1"},
+    {"mb1ic16ih16oc16kh3sh2ph1"},
+    {"mb1ic16ih16oc16kh5ph2"},
+    {"mb1ic64ih32oc64kh3ph1"},
+    {"mb1ic64ih32oc64kh1"},
+    {"mb1ic16ih16oc16kh3ph1", "f16"},
+    {Pointwise.descriptor, "f16"},
+    {"mb1ic16ih16oc16kh3ph1", "int8"},
+});
+
+Case smallCase(const SmallProblem& problem, const PathRequest& path)
+{
+    return openCase({std::string(problem.descriptor), {{"dtype", std::string(problem.type)}}},
+                    path);
+}
+
+bool isUsersOwn(const Case& data)
+{
+    return data.actual || !data.sourceFiles.empty();
+}
+
+/// Why the shader cannot be built for the case, if it cannot. Nothing is dispatched.
+std::optional<std::string> refusalOf(const Case& data, const PathRequest& path, Devices& devices,
+                                     std::vector<std::string>& files)
+{
+    try {
+        makeUserShader(data, path, devices, files);
+        return std::nullopt;
+    } catch (const InputError& error) {
+        return error.what();
+    }
+}
+
+bool isMostlyWrong(const Run& run)
+{
+    return !run.heldBack && 2 * run.judgement.mismatches > run.judgement.actual.size();
+}
+
+/// A shader that is not told the kernel's size works for one size only. So if it gets an example
+/// mostly wrong and a 1x1 problem mostly right, then that is its size, and no fault is hidden.
+Run runOnExample(const Case& example, const PathRequest& path, Devices& devices)
+{
+    Run run = runPath(example, path, devices);
+    const Bytes launch = readFile(launchFileOf(path.shader));
+    if (!isMostlyWrong(run) || launch.text().find("KH") != std::string::npos
+        || launch.text().find("KW") != std::string::npos)
+        return run;
+    const Case pointwise = smallCase(Pointwise, path);
+    if (std::vector<std::string> files; refusalOf(pointwise, path, devices, files))
+        return run;
+    Run other = runPath(pointwise, path, devices);
+    other.notes.emplace_back("The shader takes no kernel size and gets the example wrong, so this "
+                             "is a 1x1 problem.");
+    return other.heldBack || isMostlyWrong(other) ? run : other;
+}
+
+} // namespace
+
+PathRequest withoutPath(PathRequest request)
+{
+    request.name = request.shader = request.command = {};
+    request.defines.clear();
+    return request;
+}
+
+PathRequest requestBehind(const Run& run, PathRequest asked)
+{
+    if (run.path != DumpPath && !(asked.shader.empty() && asked.command.empty()))
+        return asked;
+    asked = withoutPath(std::move(asked));
+    asked.name = run.path;
+    asked.defines = run.defines;
+    return asked;
+}
+
+Defines definesIn(const std::string& text)
+{
+    Defines defines;
+    std::istringstream words(text);
+    for (std::string word; words >> word;) {
+        const size_t equals = word.find('=');
+        defines[word.substr(0, equals)] = equals == word.npos ? "1" : word.substr(equals + 1);
+    }
+    return defines;
+}
+
+Case openPreferring(const CaseRequest& request, const std::string& picture, const PathRequest& path)
+{
+    if (picture.empty())
+        return openCase(request, path);
+    CaseRequest pictured = request;
+    pictured.flags["input"] = picture;
+    try {
+        return openCase(pictured, path);
+    } catch (const InputError&) {
+        return openCase(request, path); // the case's notes say that its input was generated
+    }
+}
+
+Run runPreferring(const Case& data, PathRequest path, Devices& devices)
+{
+    if (data.actual || path.name == DumpPath)
+        path = withoutPath(std::move(path));
+    try {
+        return runPath(suitedToPath(data, path), path, devices);
+    } catch (const InputError& declined) {
+        if (std::exchange(path.name, {}).empty() || path.isChosen())
+            throw;
+        path.defines.clear();
+        Run run = runPath(data, path, devices);
+        run.notes.push_back(std::string(declined.what()) + '.');
+        return run;
+    }
+}
+
+Case suitedToPath(Case data, const PathRequest& path)
+{
+    if (path.shader.empty() || data.actual
+        || (isUsersOwn(data) && !data.generated.contains(Role::Bias)))
+        return data;
+    const bool takesBias = suitedToShader({}, path.shader).generateBias;
+    const auto weights = data.generated.find(Role::Weights);
+    if (data.bias && !takesBias) {
+        data.problem.hasBias = false;
+        data.bias.reset();
+        data.generated.erase(Role::Bias);
+        data.notes.emplace_back(BiasLeftOut);
+    } else if (!data.bias && takesBias && weights != data.generated.end()) {
+        data.problem.hasBias = true;
+        data.bias = generateOperand(data.problem, Role::Bias, weights->second);
+        data.generated[Role::Bias] = weights->second;
+        if (std::erase(data.notes, BiasLeftOut) == 0)
+            data.notes.emplace_back("A bias is generated too, as the shader takes one.");
+    }
+    return data;
+}
+
+Run runNewShader(const Case& data, const PathRequest& path, Devices& devices)
+{
+    const Case suited = suitedToPath(data, path);
+    if (isUsersOwn(data))
+        return runPath(suited, path, devices);
+    std::vector<std::string> files;
+    const std::optional<std::string> refusal = refusalOf(suited, path, devices, files);
+    if (!refusal && !data.generated.contains(Role::Weights))
+        return runOnExample(suited, path, devices);
+    for (size_t i = 0; refusal && i < SmallProblems.size(); ++i) {
+        const Case small = smallCase(SmallProblems[i], path);
+        if (refusalOf(small, path, devices, files))
+            continue;
+        Run run = runPath(small, path, devices);
+        run.notes.push_back(fmt::format("This is another problem, as the shader cannot run {}: {}.",
+                                        descriptorOf(data.problem), *refusal));
+        return run;
+    }
+    return runPath(suited, path, devices);
+}
+
+std::vector<std::string> filesOfShader(const PathRequest& path, const Case* data, Devices& devices)
+{
+    if (path.shader.empty())
+        return {};
+    std::vector<std::string> files{launchFileOf(path.shader)};
+    try {
+        // A case that the launch file rules out is refused before any source is opened.
+        if (data)
+            refusalOf(suitedToPath(*data, path), path, devices, files);
+        for (const SmallProblem& problem : SmallProblems) {
+            if (std::ranges::count(files, files[0]) == std::ssize(files))
+                refusalOf(smallCase(problem, path), path, devices, files);
+        }
+    } catch (const std::exception&) {
+        return files; // the launch file itself is at fault
+    }
+    return files;
+}
+
+} // namespace convscope
