@@ -61,7 +61,7 @@ std::vector<std::uint32_t> workgroupVariables(const SpirvWords& words)
     return ids;
 }
 
-Values dumpOf(HandDispatch& hand, const BarrierPlace& place)
+Values dumpedBy(HandDispatch& hand, const BarrierPlace& place)
 {
     Dispatch::Pass& pass = hand.dispatch.passes.back();
     pass.spirv = hand.modules.back();
@@ -98,7 +98,7 @@ TEST_CASE("shared memory of any type is dumped in the order of its declaration",
         expected.insert(expected.end(), {t == 1 ? 1.0 : 0.0, -t, 100, 1, 2, 3, t, 0.5, -t,
                                          65535 - t, 0.1 * t, -std::exp2(40 + t)});
     expected.push_back(4e9);
-    CHECK(dumpOf(hand, {}) == expected);
+    CHECK(dumpedBy(hand, {}) == expected);
 }
 
 TEST_CASE("the dump is of the chosen barrier and group, however the launch is split", "[vulkan]")
@@ -125,9 +125,9 @@ TEST_CASE("the dump is of the chosen barrier and group, however the launch is sp
             expected.insert(expected.end(), place.group.begin(), place.group.end());
             expected.push_back(double(place.barrier));
         }
-        CHECK(dumpOf(hand, place) == expected);
+        CHECK(dumpedBy(hand, place) == expected);
     }
-    CHECK_THAT(refusalOf([&] { dumpOf(hand, {.barrier = 5}); }),
+    CHECK_THAT(refusalOf([&] { dumpedBy(hand, {.barrier = 5}); }),
                mentions("ends before its barrier 6"));
 }
 
@@ -153,7 +153,7 @@ TEST_CASE("every version of SPIR-V can be dumped", "[vulkan]")
         hand.addPass("", "", 2, {});
         REQUIRE(spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_0).Assemble(text, &hand.modules.back()));
         hand.modules.back()[1] = 0x10000 + 0x100 * std::uint32_t(minor);
-        CHECK(dumpOf(hand, {}) == Values{-2, -1});
+        CHECK(dumpedBy(hand, {}) == Values{-2, -1});
     }
 }
 
