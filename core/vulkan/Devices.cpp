@@ -100,10 +100,13 @@ public:
             m_channel.flush();
             return awaitResult(name, dispatch);
         } catch (const Channel::Broken&) {
-            refuse("{} crashed: {}", name, ending());
+            throw DeviceFailure(fmt::format("{} crashed: {}", name, ending()), false);
         } catch (const Channel::TimedOut&) {
-            refuse("{} did not finish in {} s, and was stopped; --time-limit allows longer{}", name,
-                   timeLimit, lastWords());
+            throw DeviceFailure(
+                fmt::format(
+                    "{} did not finish in {} s, and was stopped; --time-limit allows longer{}",
+                    name, timeLimit, lastWords()),
+                true);
         }
     }
 
@@ -140,7 +143,9 @@ private:
             case Reply::OverLimit:
                 throw DeviceLimit(idleWith(m_channel.receiveList<std::string>()));
             case Reply::Failed:
-                refuse("{} failed: {}{}", name, m_channel.receiveList<std::string>(), lastWords());
+                throw DeviceFailure(fmt::format("{} failed: {}{}", name,
+                                                m_channel.receiveList<std::string>(), lastWords()),
+                                    false);
             default:
                 throw Channel::Broken();
             }

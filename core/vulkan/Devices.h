@@ -27,6 +27,18 @@ public:
     using InputError::InputError;
 };
 
+/// The device took the run, and then crashed, was lost or ran out of time.
+class DeviceFailure : public InputError {
+public:
+    DeviceFailure(const std::string& message, bool outOfTime)
+        : InputError(message)
+        , timedOut(outOfTime)
+    {
+    }
+
+    bool timedOut;
+};
+
 /// Every main() that has Devices calls this first. In a process that Devices started, it serves
 /// them and never returns.
 void serveDevicesIfAsked(int argc, char** argv);
@@ -47,7 +59,7 @@ public:
 
     /// Fills `dispatch.output`, and returns the seconds between timestamps around the dispatch.
     /// Refuses, naming the limit or the feature, what the device cannot run. A crash, a lost device
-    /// and a run of over `timeLimit` seconds are refusals too.
+    /// and a run of over `timeLimit` seconds are each a DeviceFailure.
     double run(size_t device, const Dispatch& dispatch, double timeLimit = UsualTimeLimit);
 
     /// The child's id, or 0 while there is none.

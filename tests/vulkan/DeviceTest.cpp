@@ -274,7 +274,7 @@ TEST_CASE("a hang or a crash costs one run", "[vulkan]")
             hand.addPass(ReferenceExtension + "layout(push_constant) uniform P { Floats y; };",
                          "y.at[0] = 1;", 1, {})
                 .pushConstants = hand.keep(DType::I32, {64, 0});
-            CHECK_THAT(hand.refusal(devices), mentions("crashed"));
+            CHECK_THROWS_AS(hand.run(devices), DeviceFailure);
         }
         SECTION("a shader that goes on for hours")
         {
