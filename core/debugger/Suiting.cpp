@@ -15,7 +15,8 @@ constexpr std::string_view BiasLeftOut = "The bias is left out, as the shader ta
 
 struct SmallProblem {
     std::string_view descriptor;
-    std::string_view type = "f32";
+    /// Empty for the launch file's own.
+    std::string_view type;
 };
 
 constexpr SmallProblem Pointwise{"mb1ic16ih16oc16kh1"};
@@ -35,8 +36,27 @@ constexpr auto SmallProblems = std::to_array<SmallProblem>({
 
 Case smallCase(const SmallProblem& problem, const PathRequest& path)
 {
-    return openCase({std::string(problem.descriptor), {{"dtype", std::string(problem.type)}}},
-                    path);
+    CaseRequest request{std::string(problem.descriptor)};
+    if (!problem.type.empty())
+        request.flags["dtype"] = problem.type;
+    return openCase(request, path);
+}
+
+/// The same sizes with the type, the activation and whatever else the launch file's "case" gives.
+Case withLaunchFields(const Case& data, const PathRequest& path)
+{
+    if (suitedToShader({}, path.shader).usualFlags.empty())
+        return data;
+    CaseRequest request{descriptorOf(data.problem)};
+    if (const auto input = data.generated.find(Role::Input); input != data.generated.end())
+        request.generator = input->second;
+    try {
+        Case remade = openPreferring(request, data.picture, path);
+        remade.notes.emplace_back("The case has the launch file's fields.");
+        return remade.problem == data.problem ? data : remade;
+    } catch (const InputError&) {
+        return data; // the shader will refuse it, and say why
+    }
 }
 
 bool isUsersOwn(const Case& data)
@@ -45,9 +65,11 @@ bool isUsersOwn(const Case& data)
 }
 
 /// Why the shader cannot be built for the case, if it cannot. Nothing is dispatched.
-std::optional<std::string> refusalOf(const Case& data, const PathRequest& path, Devices& devices,
+std::optional<std::string> refusalOf(const Case& data, PathRequest path, Devices& devices,
                                      std::vector<std::string>& files)
 {
+    if (path.device && (*path.device < 0 || *path.device >= std::ssize(devices.list())))
+        path.device.reset(); // running it refuses that
     try {
         makeUserShader(data, path, devices, files);
         return std::nullopt;
@@ -162,12 +184,12 @@ Case suitedToPath(Case data, const PathRequest& path)
 
 Run runNewShader(const Case& data, const PathRequest& path, Devices& devices)
 {
-    const Case suited = suitedToPath(data, path);
     if (isUsersOwn(data))
-        return runPath(suited, path, devices);
+        return runPath(suitedToPath(data, path), path, devices);
+    const Case suited = withLaunchFields(suitedToPath(data, path), path);
     std::vector<std::string> files;
     const std::optional<std::string> refusal = refusalOf(suited, path, devices, files);
-    if (!refusal && !data.generated.contains(Role::Weights))
+    if (!refusal && !suited.generated.contains(Role::Weights))
         return runOnExample(suited, path, devices);
     for (size_t i = 0; refusal && i < SmallProblems.size(); ++i) {
         const Case small = smallCase(SmallProblems[i], path);

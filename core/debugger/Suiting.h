@@ -26,8 +26,9 @@ Run runPreferring(const Case& data, PathRequest path, Devices& devices);
 /// A generated case or an example has a bias only if the user's shader takes one.
 Case suitedToPath(Case data, const PathRequest& path);
 
-/// For a shader that has just been chosen. A generated case or an example that it cannot run gives
-/// way to a small one that it can. A case from the user's files never does.
+/// For a shader that has just been chosen. A generated case or an example takes the fields that
+/// its launch file gives or, if it cannot run it, gives way to a small one that it can. A case from
+/// the user's files never does.
 Run runNewShader(const Case& data, const PathRequest& path, Devices& devices);
 
 /// The files that decide whether a user's shader builds, even if it does not. None for any
