@@ -1,5 +1,6 @@
 #pragma once
 
+#include "debugger/RowShader.h"
 #include "support/Catch.h"
 #include "support/Gpu.h"
 #include "views/drawing/Heatmap.h"
@@ -10,6 +11,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMimeData>
 #include <QTest>
 
 namespace convscope {
@@ -17,17 +19,25 @@ namespace convscope {
 /// The real window on the opening example, worked only by mouse and key events.
 class Driver {
 public:
-    Driver()
+    Driver() { start({"example:cat"}, {}); }
+    explicit Driver(std::nullopt_t) {}
+
+    void start(const CaseRequest& request, const PathRequest& path)
     {
-        window.start({"example:cat"}, {});
+        window.start(request, path);
         window.show();
         REQUIRE(QTest::qWaitForWindowActive(&window));
         settle();
     }
 
+    static void waitUntil(const std::function<bool()>& holds)
+    {
+        REQUIRE(QTest::qWaitFor(holds, 60'000));
+    }
+
     void settle()
     {
-        REQUIRE(QTest::qWaitFor([this] { return window.controller().isIdle(); }, 60'000));
+        waitUntil([this] { return window.controller().isIdle(); });
         QApplication::processEvents();
     }
 
@@ -89,6 +99,17 @@ public:
 
     void typeProblem(const std::string& line) { type(find<QLineEdit>("descriptor"), line); }
 
+    void drop(const std::string& file)
+    {
+        QMimeData mime;
+        mime.setUrls({QUrl::fromLocalFile(QString::fromStdString(file))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+        QDropEvent event({9, 9}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &enter);
+        QApplication::sendEvent(&window, &event);
+        settle();
+    }
+
     /// The colour on the screen in the middle of a cell.
     QRgb shown(const QString& heatmap, const GridPoint& cell)
     {
@@ -97,6 +118,19 @@ public:
     }
 
     MainWindow window{validatedDevices()};
+};
+
+/// The window on a user's shader, in a folder of its own.
+class RowDriver : public Driver {
+public:
+    RowDriver()
+        : Driver(std::nullopt)
+    {
+        start({RowProblem}, {.shader = writeRowShader(folder)});
+        REQUIRE(window.controller().frame());
+    }
+
+    Folder folder;
 };
 
 } // namespace convscope

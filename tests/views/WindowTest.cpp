@@ -10,7 +10,7 @@
 #include <QInputDialog>
 #include <QListWidget>
 #include <QMenu>
-#include <QMimeData>
+
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
@@ -288,15 +288,6 @@ TEST_CASE_METHOD(Driver, "a dropped model asks for its layer, and a dump shows w
                  "[views]")
 {
     const Folder folder;
-    const auto drop = [this](const std::string& file) {
-        QMimeData mime;
-        mime.setUrls({QUrl::fromLocalFile(QString::fromStdString(file))});
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &mime, Qt::LeftButton, {});
-        QDropEvent event({9, 9}, Qt::CopyAction, &mime, Qt::LeftButton, {});
-        QApplication::sendEvent(&window, &enter);
-        QApplication::sendEvent(&window, &event);
-        settle();
-    };
     drop(folder.write("model.onnx", smallModel(true)));
     QPushButton& ok =
         *find<QInputDialog>().findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok);

@@ -8,6 +8,7 @@
 #include <QTextDocument>
 #include <QToolTip>
 
+#include <QMenu>
 #include <cmath>
 
 namespace convscope {
@@ -265,8 +266,19 @@ void Heatmap::mousePressEvent(QMouseEvent* event)
 {
     m_pressedAt = event->position();
     m_dragging = false;
-    if (event->button() == Qt::RightButton && grid().rows > 0)
-        setView(1, {});
+    if (event->button() != Qt::RightButton || grid().rows == 0)
+        return;
+    auto* const menu = new QMenu(this);
+    if (const std::optional<GridPoint> cell = cellAt(event->position()))
+        Q_EMIT menuWanted(menu, *cell);
+    if (menu->isEmpty()) {
+        delete menu;
+        return setView(1, {});
+    }
+    if (m_zoom > 1)
+        menu->addAction(tr("Reset the zoom"), this, [this] { setView(1, {}); });
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->popup(event->globalPosition().toPoint());
 }
 
 void Heatmap::mouseMoveEvent(QMouseEvent* event)

@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QMenu;
+
 namespace convscope {
 
 /// A set of cells with a line around it.
@@ -28,7 +30,7 @@ struct Annotations {
 };
 
 /// The one grid widget behind every view. The wheel zooms, dragging pans, a right click resets
-/// both.
+/// both, or opens a menu that can.
 class Heatmap : public QWidget {
     Q_OBJECT
 
@@ -48,6 +50,8 @@ public:
 Q_SIGNALS:
     void clicked(convscope::GridPoint cell);
     void hovered(std::optional<convscope::GridPoint> cell);
+    /// For a right click. The menu opens if anything is added to it.
+    void menuWanted(QMenu* menu, convscope::GridPoint cell);
 
 protected:
     bool event(QEvent* event) override;

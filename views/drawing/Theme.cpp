@@ -1,9 +1,13 @@
 #include "views/drawing/Theme.h"
 
 #include <QApplication>
+#include <QHeaderView>
 #include <QLabel>
+#include <QPainter>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QShortcut>
+#include <QTableView>
 
 namespace convscope {
 namespace {
@@ -24,7 +28,9 @@ QFrame#banner[state="bad"] QLabel[role="headline"] { color: #ff6b61; }
 QFrame#banner[state="rounding"] { background: #3a3018; }
 QFrame#banner[state="rounding"] QLabel[role="headline"] { color: #f0c05a; }
 QFrame#banner[state="bad"] QPushButton { background: #722c2c; }
+QFrame#banner[state="stale"] QLabel[role="headline"] { color: #949cab; }
 QFrame#message { background: #453413; }
+QLabel[role="notice"] { color: #ffd24d; }
 
 QPushButton, QToolButton, QComboBox {
     background: #2e3440; border: 1px solid transparent; border-radius: 5px; padding: 5px 11px; }
@@ -39,8 +45,10 @@ QToolButton::menu-indicator { image: none; }
 QComboBox::drop-down { border: none; width: 0; }
 QLineEdit { background: #0f1115; border: 1px solid transparent; border-radius: 5px; padding: 5px 9px; }
 QPlainTextEdit, QTableView, QListWidget, QAbstractScrollArea#channels { background: #20242c; border: none; }
-QPlainTextEdit#variables { background: #14161b; border-radius: 5px; }
+QPlainTextEdit[role="well"] { background: #14161b; border-radius: 5px; }
 QTableView, QListWidget { selection-background-color: #3a4354; }
+QComboBox#file, QLineEdit#laneFilter { padding: 1px 7px; font-size: 12px; }
+QTableCornerButton::section, QHeaderView { background: #20242c; border: none; }
 QHeaderView::section { background: #20242c; color: #949cab; border: none; padding: 1px 3px; }
 QSplitter::handle { background: none; }
 QProgressBar { background: none; border: none; }
@@ -53,6 +61,24 @@ QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; border: none; 
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QToolTip { background: #0f1115; color: #e4e7ec; border: 1px solid #566070; padding: 4px; }
 )";
+
+class ElidedLabel final : public QLabel {
+    void paintEvent(QPaintEvent* event) override
+    {
+        if (wordWrap())
+            return QLabel::paintEvent(event);
+        const QRect room = contentsRect().adjusted(std::max(indent(), 0), 0, 0, 0);
+        QPainter(this).drawText(room, int(alignment()),
+                                fontMetrics().elidedText(text(), Qt::ElideRight, room.width()));
+    }
+};
+
+QLabel* asPlain(QLabel* label, const char* styleName)
+{
+    label->setTextFormat(Qt::PlainText);
+    label->setProperty("role", styleName);
+    return label;
+}
 
 } // namespace
 
@@ -80,6 +106,27 @@ QFont theme::fixedFont()
     return font;
 }
 
+QFont theme::codeFont()
+{
+    QFont font = fixedFont();
+    font.setPixelSize(11);
+    return font;
+}
+
+void theme::makeDense(QTableView& table)
+{
+    table.setFont(fixedFont());
+    table.setShowGrid(false);
+    table.setWordWrap(false);
+    table.setTabKeyNavigation(false);
+    table.setSelectionBehavior(QAbstractItemView::SelectRows);
+    table.setSelectionMode(QAbstractItemView::SingleSelection);
+    table.verticalHeader()->setMinimumSectionSize(19);
+    table.verticalHeader()->setDefaultSectionSize(19);
+    table.verticalHeader()->setHighlightSections(false);
+    table.horizontalHeader()->setHighlightSections(false);
+}
+
 QFont theme::smallFont()
 {
     QFont font = QApplication::font();
@@ -94,9 +141,13 @@ QString qt(std::string_view utf8)
 
 QLabel* plainLabel(const char* styleName, const QString& text)
 {
-    auto* const label = new QLabel(text);
-    label->setTextFormat(Qt::PlainText);
-    label->setProperty("role", styleName);
+    return asPlain(new QLabel(text), styleName);
+}
+
+QLabel* elidedLabel(const char* styleName)
+{
+    QLabel* const label = asPlain(new ElidedLabel, styleName);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
 }
 
@@ -105,9 +156,46 @@ QPushButton* keyedButton(const char* name, const QString& text, const QKeySequen
     auto* const button = new QPushButton(text);
     button->setObjectName(name);
     button->setToolTip(key.toString(QKeySequence::NativeText));
+    // If a click gave it the focus, then hiding it would hand the stepping keys to some field.
+    button->setFocusPolicy(Qt::TabFocus);
     QObject::connect(new QShortcut(key, button), &QShortcut::activated, button,
                      &QPushButton::click);
     return button;
+}
+
+QPushButton* tabButton(const QString& text, bool chosen)
+{
+    auto* const button = new QPushButton(text);
+    button->setProperty("role", "tab");
+    button->setCheckable(true);
+    button->setAutoExclusive(true);
+    button->setChecked(chosen);
+    return button;
+}
+
+QPushButton* dialogButton(const char* name, const QString& text)
+{
+    auto* const button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setAutoDefault(false);
+    return button;
+}
+
+QLabel* dialogTitle(const QString& text)
+{
+    QLabel* const label = plainLabel("title", text);
+    label->setWordWrap(true);
+    return label;
+}
+
+QPlainTextEdit* textWell(const char* name)
+{
+    auto* const well = new QPlainTextEdit;
+    well->setObjectName(name);
+    well->setProperty("role", "well");
+    well->setReadOnly(true);
+    well->setFont(theme::fixedFont());
+    return well;
 }
 
 } // namespace convscope

@@ -15,9 +15,9 @@ namespace convscope {
 Banner::Banner()
     : View({})
     , m_headline(plainLabel("headline", tr("Nothing is open")))
-    , m_ran(plainLabel("muted"))
-    , m_detail(plainLabel(
-          "text", tr("Open a case, a model or a trace, choose an example, or type a descriptor.")))
+    , m_ran(elidedLabel("muted"))
+    , m_detail(plainLabel("text", tr("Open a case, a model, a trace or a shader, choose an "
+                                     "example, or type a descriptor.")))
     , m_firstWrong(keyedButton("firstWrong", {}, Qt::Key_F))
     , m_details(keyedButton("details", tr("Details…"), Qt::Key_D))
 {
@@ -25,7 +25,6 @@ Banner::Banner()
     m_headline->setObjectName("verdict");
     m_detail->setObjectName("verdictDetail");
     m_detail->setWordWrap(true);
-    m_ran->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     m_firstWrong->hide();
     m_details->hide();
@@ -52,10 +51,26 @@ Banner::Banner()
             [this] { Q_EMIT moveRequested([](Session& session) { session.selectFirstWrong(); }); });
 }
 
+void Banner::setStale(bool stale)
+{
+    if (std::exchange(m_stale, stale) != stale && m_run)
+        showRun();
+}
+
+void Banner::setLoading(bool loading)
+{
+    if (!m_run)
+        m_headline->setText(loading ? tr("Opening…") : tr("Nothing is open"));
+}
+
 void Banner::refresh()
 {
-    if (std::exchange(m_run, frame().run) == frame().run)
-        return;
+    if (std::exchange(m_run, frame().run) != frame().run)
+        showRun();
+}
+
+void Banner::showRun()
+{
     const Run& run = *m_run;
     std::string detail =
         run.judgement.mismatches > 0 && !run.heldBack ? diagnosisSummary(run) : verdictDetail(run);
@@ -72,7 +87,8 @@ void Banner::refresh()
     if (found)
         headline += (run.judgement.mismatches == 0 ? ", but it has an error: " : ". Error: ")
                     + std::string(nameIn(FindingNames, run.inspection.findings.front().kind));
-    m_headline->setText((run.isGood()                         ? "✓ "
+    m_headline->setText((m_stale        ? tr("Stale, from before the last edit. ")
+                         : run.isGood() ? "✓ "
                          : run.verdict() == Verdict::Rounding ? "≈ "
                                                               : "✕ ")
                         + qt(headline));
@@ -84,7 +100,7 @@ void Banner::refresh()
     m_firstWrong->setVisible(!run.isGood());
     m_details->setVisible(!run.isGood());
     const bool rounding = run.verdict() == Verdict::Rounding && !found;
-    setProperty("state", run.isGood() ? "good" : rounding ? "rounding" : "bad");
+    setProperty("state", m_stale ? "stale" : run.isGood() ? "good" : rounding ? "rounding" : "bad");
     for (QWidget* widget :
          std::initializer_list<QWidget*>{this, m_headline, m_details, m_firstWrong})
         style()->polish(widget);

@@ -13,8 +13,14 @@ class Banner final : public View {
 public:
     Banner();
 
+    /// The files behind the run have changed, and do not run as they are now.
+    void setStale(bool stale);
+    /// It says so only while nothing is open.
+    void setLoading(bool loading);
+
 private:
     void refresh() override;
+    void showRun();
 
     QLabel* m_headline;
     QLabel* m_ran;
@@ -22,6 +28,7 @@ private:
     QPushButton* m_firstWrong;
     QPushButton* m_details;
     std::shared_ptr<const Run> m_run;
+    bool m_stale = false;
 };
 
 } // namespace convscope

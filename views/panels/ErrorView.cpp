@@ -5,6 +5,7 @@
 #include "views/drawing/Theme.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 
 namespace convscope {
 
@@ -26,6 +27,10 @@ ErrorView::ErrorView()
     body().addWidget(m_legend);
     connect(m_heatmap, &Heatmap::clicked, this,
             [this](GridPoint cell) { requestOutput(m_plane.element(cell)); });
+    connect(m_heatmap, &Heatmap::menuWanted, this, [this](QMenu* menu, GridPoint cell) {
+        if (frame().unit)
+            addWatchActions(*menu, Watchpoint::onOutput(frame().problem(), m_plane.element(cell)));
+    });
 }
 
 void ErrorView::refresh()
@@ -57,7 +62,12 @@ void ErrorView::refresh()
         if (plane.contains(write.element))
             unit.cells.push_back(plane.cell(write.element));
     }
-    m_heatmap->setOutlines({unit, {{plane.cell(selected)}, theme::Selected, 2}});
+    Outline watched{.color = theme::Watched, .width = 4};
+    for (const Watchpoint& place : frame().stops.watchpoints) {
+        if (const Index element = place.elementOf(frame().problem()); plane.contains(element))
+            watched.cells.push_back(plane.cell(element));
+    }
+    m_heatmap->setOutlines({unit, watched, {{plane.cell(selected)}, theme::Selected, 2}});
 }
 
 void ErrorView::showVariation()

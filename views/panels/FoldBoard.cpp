@@ -3,6 +3,7 @@
 #include "views/drawing/Theme.h"
 
 #include <QLabel>
+#include <QMenu>
 
 namespace convscope {
 namespace {
@@ -35,6 +36,8 @@ void FoldBoard::setCount(size_t count)
                 [this, i](GridPoint cell) { Q_EMIT clicked(i, cell); });
         connect(item.heatmap, &Heatmap::hovered, this,
                 [this, i](std::optional<GridPoint> cell) { Q_EMIT hovered(i, cell); });
+        connect(item.heatmap, &Heatmap::menuWanted, this,
+                [this, i](QMenu* menu, GridPoint cell) { Q_EMIT menuWanted(i, menu, cell); });
     }
     m_count = count;
     for (size_t i = 0; i < m_items.size(); ++i) {

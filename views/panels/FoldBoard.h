@@ -24,6 +24,7 @@ public:
 Q_SIGNALS:
     void clicked(size_t index, convscope::GridPoint cell);
     void hovered(size_t index, std::optional<convscope::GridPoint> cell);
+    void menuWanted(size_t index, QMenu* menu, convscope::GridPoint cell);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

@@ -2,10 +2,13 @@
 
 #include "views/drawing/Legend.h"
 #include "views/drawing/Theme.h"
+#include "views/panels/BankStrip.h"
 #include "views/panels/FoldBoard.h"
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QMenu>
+#include <QStackedWidget>
 
 namespace convscope {
 namespace {
@@ -17,12 +20,21 @@ constexpr HeatCell WeightCell{theme::Blue};
 constexpr HeatCell BiasCell{theme::Orange};
 constexpr HeatCell ResultCell{theme::Purple};
 constexpr HeatCell OtherCell{theme::Hatch};
+constexpr HeatCell DifferingCell{0xffd63a30, Mark::Crossed};
 
 /// A buffer that the kernel has not made yet has no cells.
 MemoryCell cellOf(const Frame& frame, int buffer, Index address)
 {
     const std::vector<MemoryCell>& cells = frame.memories[size_t(buffer)];
     return address >= 0 && address < std::ssize(cells) ? cells[size_t(address)] : MemoryCell();
+}
+
+/// Not written, if the device's LDS has not been read.
+DeviceLds::Cell comparedCell(const DeviceLds* lds, int buffer, Index address)
+{
+    const DeviceLds::Memory* const memory = lds ? lds->memoryOf(buffer) : nullptr;
+    return memory && address < std::ssize(memory->cells) ? memory->cells[size_t(address)]
+                                                         : DeviceLds::Cell();
 }
 
 HeatCell originCell(const Origin& origin)
@@ -57,23 +69,23 @@ HeatCell seriesCell(int number)
 
 } // namespace
 
-MemoryView::MemoryView()
+MemoryView::MemoryView(QWidget* deviceBar)
     : View(tr("LDS"))
     , m_board(new FoldBoard)
     , m_legend(new Legend)
-    , m_banksLabel(plainLabel("small"))
-    , m_banks(new Heatmap("banks"))
+    , m_banks(new BankStrip)
+    , m_footer(new QStackedWidget)
     , m_detail(plainLabel("well"))
 {
     addModes({tr("Values"), tr("Origin"), tr("Writer"), tr("Banks")});
-    m_banks->setFixedHeight(20);
-    m_banksLabel->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_footer->addWidget(m_banks);
+    m_footer->addWidget(deviceBar);
+    m_footer->setFixedHeight(40);
     m_detail->setObjectName("cellDetail");
     m_detail->setFixedHeight(46);
     m_detail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     body().addWidget(m_board, 1);
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{m_legend, m_banksLabel, m_banks, m_detail})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_legend, m_footer, m_detail})
         body().addWidget(widget);
 
     connect(m_board, &FoldBoard::hovered, this,
@@ -88,10 +100,28 @@ MemoryView::MemoryView()
             cellOf(frame(), m_folds[index].buffer, m_folds[index].address(cell)).origin;
         requestEvent(origin.staged ? origin.staged : origin.entered);
     });
+    connect(m_board, &FoldBoard::menuWanted, this,
+            [this](size_t index, QMenu* menu, GridPoint cell) {
+                const Buffer& buffer = frame().unit->outline.buffers[size_t(m_folds[index].buffer)];
+                if (const Index address = m_folds[index].address(cell); buffer.holds(address))
+                    addWatchActions(*menu, Watchpoint::onCell(buffer, address));
+            });
+}
+
+void MemoryView::showDeviceLds(std::shared_ptr<const DeviceLds> lds)
+{
+    m_device = std::move(lds);
+    m_deviceRun = frame().run;
+    refresh();
 }
 
 void MemoryView::refresh()
 {
+    if (m_device
+        && (m_deviceRun != frame().run || m_device->position != frame().selection.position)) {
+        m_device.reset();
+        m_deviceRun.reset();
+    }
     chooseFolds();
     m_board->setCount(m_folds.size());
     m_board->setMessage(frame().unit
@@ -107,11 +137,12 @@ void MemoryView::refresh()
     });
     setTitle(onCpu ? tr("Scratch and registers") : tr("LDS"));
     setSubtitle(frame().unit ? qt(frame().unit->name) : QString());
-    m_banks->setVisible(!onCpu && !m_folds.empty());
-    m_banksLabel->setVisible(!onCpu && !m_folds.empty());
+    m_footer->setVisible(!onCpu && !m_folds.empty());
+    m_footer->setCurrentIndex(frame().step.kind == StepKind::Barrier && frame().run->onDevice ? 1
+                                                                                              : 0);
     m_detail->setVisible(!m_folds.empty());
     showLegend();
-    showBanks();
+    m_banks->showFrame(frame());
     describe(std::nullopt);
 }
 
@@ -130,8 +161,11 @@ void MemoryView::chooseFolds()
         };
         const bool anyCurrent = std::ranges::any_of(folds, isCurrent);
         for (const Fold& fold : folds) {
-            if (isCurrent(fold) || !anyCurrent)
-                m_folds.push_back({int(buffer), fold});
+            if (!isCurrent(fold) && anyCurrent)
+                continue;
+            m_folds.push_back({int(buffer), fold});
+            if (m_device && m_device->memoryOf(int(buffer)))
+                m_folds.push_back({int(buffer), fold, true});
         }
     }
 }
@@ -140,8 +174,14 @@ void MemoryView::showFold(size_t index)
 {
     const ShownFold shown = m_folds[index];
     const Fold& fold = shown.fold;
-    const auto cellAt = [shown, held = framePointer()](GridPoint cell) {
-        return cellOf(*held, shown.buffer, shown.address(cell));
+    const auto comparedAt = [shown, device = m_device](GridPoint cell) {
+        return comparedCell(device.get(), shown.buffer, shown.address(cell));
+    };
+    const auto cellAt = [shown, comparedAt, held = framePointer()](GridPoint point) {
+        MemoryCell cell = cellOf(*held, shown.buffer, shown.address(point));
+        if (shown.onDevice)
+            cell.value = comparedAt(point).device;
+        return cell;
     };
     const auto numberAt = [cellAt](GridPoint point) {
         const MemoryCell cell = cellAt(point);
@@ -151,12 +191,15 @@ void MemoryView::showFold(size_t index)
     };
     ValueScale scale(true);
     for (Index i = 0; i < fold.rows * fold.columns; ++i)
-        scale.include(numberAt({0, i}).value_or(0));
+        scale.include(m_device && comparedAt({0, i}).written ? comparedAt({0, i}).interpreter
+                                                             : numberAt({0, i}).value_or(0));
 
     const Buffer& buffer = frame().unit->outline.buffers[size_t(shown.buffer)];
     const auto color = [=, &buffer, colorMode = mode(),
                         model = frame().run->checks.banks](GridPoint point) {
         const auto [value, origin] = cellAt(point);
+        if (shown.onDevice && comparedAt(point).differs)
+            return DifferingCell;
         if (colorMode == ByBank && buffer.role == Role::Shared)
             return seriesCell(model.bankOf(buffer, shown.address(point)));
         if (origin.kind == Origin::Unwritten)
@@ -168,31 +211,48 @@ void MemoryView::showFold(size_t index)
         return colorMode != ByOrigin && plain ? scale.cell(value) : originCell(origin);
     };
     Heatmap& heatmap = m_board->heatmap(index);
-    const auto rank = [cellAt](GridPoint point) {
+    const auto rank = [cellAt, comparedAt](GridPoint point) {
+        if (comparedAt(point).differs)
+            return std::numeric_limits<double>::infinity();
         return cellAt(point).origin.kind == Origin::Unwritten ? -1 : std::abs(cellAt(point).value);
     };
     heatmap.setGrid({fold.rows, fold.columns, color, rank},
                     {.number = numberAt, .stretched = true, .ruled = true});
-    m_board->setCaption(index, qt(fold.name));
+    m_board->setCaption(index, (shown.onDevice ? tr("%1, on the device")
+                                : m_device     ? tr("%1, interpreted")
+                                               : "%1")
+                                   .arg(qt(fold.name)));
+    showOutlines(index);
+}
+
+void MemoryView::showOutlines(size_t index)
+{
+    const ShownFold& shown = m_folds[index];
+    const auto add = [&fold = shown.fold](Outline& outline, Index address) {
+        if (const Index at = address - fold.offset; at >= 0 && at < fold.rows * fold.columns)
+            outline.cells.push_back({at / fold.columns, at % fold.columns});
+    };
 
     Outline touched{.color = theme::Touched};
     Outline own{.color = theme::Selected, .width = 2};
     for (const Access& access : frame().step.accesses) {
-        const Index at = access.address - fold.offset;
-        if (frame().step.buffer == shown.buffer && at >= 0 && at < fold.rows * fold.columns)
-            (access.lane == frame().selection.lane ? own : touched)
-                .cells.push_back({at / fold.columns, at % fold.columns});
+        if (frame().step.buffer == shown.buffer)
+            add(access.lane == frame().selection.lane ? own : touched, access.address);
     }
     // Any other step shows the cells that its values came from.
     for (const Origin& origin : frame().touched) {
-        const Index at = origin.stagedAddress - fold.offset;
         const bool held =
-            origin.stagedBuffer == shown.buffer && at >= 0 && at < fold.rows * fold.columns
+            origin.stagedBuffer == shown.buffer
             && cellOf(frame(), shown.buffer, origin.stagedAddress).origin.staged == origin.staged;
         if (held && frame().step.buffer != shown.buffer)
-            touched.cells.push_back({at / fold.columns, at % fold.columns});
+            add(touched, origin.stagedAddress);
     }
-    heatmap.setOutlines({touched, own});
+    Outline watched{.color = theme::Watched, .width = 4};
+    for (const Watchpoint& place : frame().stops.watchpoints) {
+        if (place.isIn(frame().unit->outline.buffers[size_t(shown.buffer)]))
+            add(watched, place.address);
+    }
+    m_board->heatmap(index).setOutlines({watched, touched, own});
 }
 
 void MemoryView::showLegend()
@@ -205,7 +265,7 @@ void MemoryView::showLegend()
     if (mode() == ByOrigin) {
         keys = {Legend::keyOf(tr("input"), InputCell), Legend::keyOf(tr("weight"), WeightCell),
                 Legend::keyOf(tr("bias"), BiasCell), Legend::keyOf(tr("result"), ResultCell)};
-    } else if (mode() == ByWriter || (mode() == ByBank && m_banks->isVisibleTo(this))) {
+    } else if (mode() == ByWriter || (mode() == ByBank && m_footer->isVisibleTo(this))) {
         for (const int first : {0, 8, 16, 24})
             keys.push_back(Legend::keyOf(QString("%1 %2–%3")
                                              .arg(mode() == ByBank ? tr("bank") : lane)
@@ -226,38 +286,15 @@ void MemoryView::showLegend()
     }
     if (mode() <= ByOrigin)
         keys.push_back(Legend::keyOf(tr("padding"), PaddingCell));
-    keys.insert(keys.end(), {Legend::keyOf(tr("unwritten"), UnwrittenCell),
-                             Legend::outlineKey(tr("this step"), theme::Touched),
-                             Legend::outlineKey(tr("this %1").arg(lane), theme::Selected)});
+    keys.push_back(Legend::keyOf(tr("unwritten"), UnwrittenCell));
+    if (m_device)
+        keys.push_back(Legend::keyOf(tr("differs"), DifferingCell));
+    else
+        keys.insert(keys.end(), {Legend::outlineKey(tr("this step"), theme::Touched),
+                                 Legend::outlineKey(tr("this %1").arg(lane), theme::Selected)});
+    if (!std::ranges::all_of(frame().stops.watchpoints, &std::string::empty, &Watchpoint::buffer))
+        keys.push_back(Legend::outlineKey(tr("watched"), theme::Watched));
     m_legend->setEntries(bars, keys);
-}
-
-void MemoryView::showBanks()
-{
-    const BankModel& model = frame().run->checks.banks;
-    std::vector<int> loads = frame().banks;
-    loads.resize(size_t(model.banks));
-    const int degree = std::ranges::max(loads);
-    const auto load = [loads](GridPoint cell) { return loads[size_t(cell.column)]; };
-    m_banks->setGrid({1, model.banks,
-                      [load](GridPoint cell) {
-                          return HeatCell{load(cell) == 0   ? theme::Control
-                                          : load(cell) == 1 ? theme::Right
-                                                            : theme::Orange};
-                      }},
-                     {.toolTip =
-                          [load](GridPoint cell) {
-                              return tr("bank %1: %2 words").arg(cell.column).arg(load(cell));
-                          },
-                      .stretched = true,
-                      .ruled = true});
-    const QString state = degree == 0   ? tr("it does not use LDS")
-                          : degree == 1 ? tr("no conflict")
-                                        : tr("a %1-way conflict").arg(degree);
-    m_banksLabel->setText(tr("banks hit by this step (a model with %1 banks, waves of %2): %3")
-                              .arg(model.banks)
-                              .arg(model.waveSize)
-                              .arg(state));
 }
 
 void MemoryView::describe(std::optional<Place> place)
@@ -269,13 +306,17 @@ void MemoryView::describe(std::optional<Place> place)
         place = {step.buffer, (own == step.accesses.end() ? step.accesses.front() : *own).address};
     }
     if (!place)
-        return m_detail->setText(
-            tr("Point at a cell to see what it holds.\nClick it to go to the step that wrote it."));
+        return m_detail->setText(tr("Point at a cell to see what it holds.\nClick it to go to the "
+                                    "step that wrote it, or right-click to watch it."));
     const auto [value, origin] = cellOf(frame(), place->buffer, place->address);
     const bool numeric = origin.kind != Origin::Unwritten && origin.kind != Origin::Pointer;
-    m_detail->setText(qt(frame().wording->cell(place->buffer, place->address)
-                         + (numeric ? " = " + valueText(value) : "") + '\n'
-                         + frame().wording->contents(origin)));
+    QString text = qt(frame().wording->cell(place->buffer, place->address)
+                      + (numeric ? " = " + valueText(value) : ""));
+    if (const auto compared = comparedCell(m_device.get(), place->buffer, place->address);
+        compared.written)
+        text += (compared.differs ? tr(", but the device has %1") : tr(", and the device has %1"))
+                    .arg(qt(valueText(compared.device)));
+    m_detail->setText(text + '\n' + qt(frame().wording->contents(origin)));
 }
 
 } // namespace convscope

@@ -1,139 +1,135 @@
 #include "views/panels/SourceView.h"
 
 #include "views/drawing/Theme.h"
+#include "views/panels/CodePane.h"
 
 #include <QBoxLayout>
-#include <QPlainTextEdit>
-#include <QRegularExpression>
+#include <QComboBox>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QSpinBox>
-#include <QSyntaxHighlighter>
 
 namespace convscope {
 namespace {
 
-/// Colours C-like source whose lines start with their numbers. A later rule wins.
-class Highlighter final : public QSyntaxHighlighter {
-public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
-
-private:
-    void highlightBlock(const QString& line) override
-    {
-        for (const auto& [pattern, color] : m_rules) {
-            for (const QRegularExpressionMatch& match : pattern.globalMatch(line))
-                setFormat(int(match.capturedStart()), int(match.capturedLength()), QColor(color));
-        }
-    }
-
-    const std::array<std::pair<QRegularExpression, QRgb>, 5> m_rules{{
-        {QRegularExpression(
-             R"(\b(for|if|else|while|continue|return|const|constexpr|auto|void|int|uint|float|bool|[iu]?vec\d|shared|layout|template|class)\b)"),
-         0xff8fb8ff},
-        {QRegularExpression(R"("[^"]*")"), 0xffd9b77a},
-        {QRegularExpression(R"(#\w+)"), theme::Purple},
-        {QRegularExpression("//.*"), 0xff7fa58d},
-        {QRegularExpression(R"(^ *\d+)"), 0xff6b7486},
-    }};
-};
-
-QPlainTextEdit* textPane(const QString& name)
-{
-    auto* const pane = new QPlainTextEdit;
-    pane->setObjectName(name);
-    pane->setAccessibleName(name);
-    pane->setReadOnly(true);
-    pane->setUndoRedoEnabled(false);
-    QFont font = theme::fixedFont();
-    font.setPixelSize(11);
-    pane->setFont(font);
-    return pane;
-}
+constexpr size_t MostVariables = 120;
 
 } // namespace
 
 SourceView::SourceView()
     : View(tr("Source"))
-    , m_text(textPane("source"))
-    , m_variables(textPane("variables"))
+    , m_code(new CodePane)
+    , m_variables(textWell("variables"))
+    , m_file(new QComboBox)
     , m_lane(new QSpinBox)
 {
-    new Highlighter(m_text->document());
-    m_text->setLineWrapMode(QPlainTextEdit::NoWrap);
-    m_variables->setFixedHeight(66);
+
+    m_variables->setAccessibleName(tr("Variables"));
+
+    m_variables->setUndoRedoEnabled(false);
+    m_variables->setFont(theme::codeFont());
+    m_variables->setFixedHeight(58);
+    m_file->setObjectName("file");
+    m_file->setAccessibleName(tr("File"));
+    m_file->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_file->setMaximumWidth(220);
+    m_file->hide();
     m_lane->setObjectName("lane");
     m_lane->setKeyboardTracking(false);
     m_lane->hide();
+    header().addWidget(m_file);
+    header().addSpacing(4);
     header().addWidget(m_lane);
-    body().addWidget(m_text, 1);
+    body().addWidget(m_code, 1);
     body().addWidget(m_variables);
-    connect(m_lane, &QSpinBox::valueChanged, this, [this](int lane) {
-        Q_EMIT moveRequested([lane](Session& session) { session.selectLane(lane); });
-    });
+    connect(m_lane, &QSpinBox::valueChanged, this, &SourceView::requestLane);
+    connect(m_file, &QComboBox::activated, this, &SourceView::showFile);
+    connect(m_code, &CodePane::gutterClicked, this, &SourceView::toggleBreakpoint);
+    connect(new QShortcut(Qt::Key_F9, this), &QShortcut::activated, this,
+            [this] { toggleBreakpoint(m_code->cursorLine()); });
 }
 
 void SourceView::refresh()
 {
-    const ProgramInfo* const info = frame().unit ? &frame().run->program->info() : nullptr;
-    m_lane->setVisible(info != nullptr);
-    m_variables->setVisible(info != nullptr);
-    setSubtitle(info ? qt(frame().source().name) : QString());
-    if (!info) {
-        m_source.clear();
-        m_text->setExtraSelections({});
-        m_text->setPlaceholderText(noStepsMessage());
-        return m_text->clear();
-    }
-    if (frame().source().text != m_source)
-        showSource(frame().source().text);
-    if (frame().step.line.number != m_line)
-        showLine(frame().step.line.number);
+    if (frame().run != m_run)
+        showFiles();
+    if (!frame().unit)
+        return;
+    // Setting a breakpoint or choosing a lane leaves the text where the user has put it.
+    const bool moved = m_position != frame().selection.position;
+    m_position = frame().selection.position;
+    showFile(moved ? frame().step.line.file : m_file->currentIndex());
+    if (moved)
+        m_code->scrollToLine(frame().step.line.number);
+    showVariables();
+}
 
+void SourceView::showFiles()
+{
+    const std::span<const SourceFile> files =
+        frame().unit ? frame().run->program->info().sources : std::span<const SourceFile>();
+    m_code->setFiles(files);
+    m_code->setPlaceholderText(frame().unit ? QString() : noStepsMessage());
+    m_run = frame().run;
+    m_position.reset();
+    m_file->clear();
+    for (const SourceFile& file : files)
+        m_file->addItem(qt(file.name) + " ▾");
+    m_file->setVisible(files.size() > 1);
+    setSubtitle(files.size() == 1 ? qt(files[0].name) : QString());
+    m_lane->setVisible(!files.empty());
+    m_variables->setVisible(!files.empty());
+}
+
+void SourceView::showFile(int file)
+{
+    m_file->setCurrentIndex(file);
+    m_code->showFile(size_t(file));
+    m_code->highlightLine(file == frame().step.line.file ? frame().step.line.number : 0);
+    std::vector<CodePane::Marker> markers;
+    for (const Breakpoint& breakpoint : frame().stops.breakpoints) {
+        if (breakpoint.source->name == m_run->program->info().sources[size_t(file)].name)
+            markers.push_back({breakpoint.line(), breakpoint.found == 0});
+    }
+    m_code->setMarkers(std::move(markers));
+}
+
+void SourceView::reveal(const std::string& file, int line)
+{
+    if (const SourceFile* const source = m_run ? sourceNamed(*m_run, file) : nullptr) {
+        showFile(int(source - m_run->program->info().sources.data()));
+        m_code->scrollToLine(line);
+    }
+}
+
+void SourceView::showVariables()
+{
     const QSignalBlocker blocker(m_lane);
-    m_lane->setPrefix(qt(info->laneNoun) + ' ');
+    m_lane->setPrefix(qt(m_run->program->info().laneNoun) + ' ');
     m_lane->setMaximum(frame().stage().lanes - 1);
     m_lane->setValue(frame().selection.lane);
 
     // A long vector goes last, so that it does not push the indices out of sight.
     std::vector<Variable> variables = frame().variables;
+    variables.resize(std::min(variables.size(), MostVariables));
     std::ranges::stable_partition(
         variables, [](const Variable& variable) { return variable.values.size() <= 4; });
     QStringList texts;
     for (const Variable& variable : variables)
         texts.append(qt(variable.name + "=" + variableText(variable)));
+    if (const size_t more = frame().variables.size() - variables.size(); more > 0)
+        texts.append(tr("and %1 more").arg(more));
     const int scrolled = m_variables->verticalScrollBar()->value();
     m_variables->setPlainText(texts.join("  "));
     m_variables->verticalScrollBar()->setValue(scrolled);
 }
 
-void SourceView::showSource(const std::string& source)
+void SourceView::toggleBreakpoint(int line)
 {
-    m_source = source;
-    m_line = -1;
-    QStringList lines = qt(source).split('\n');
-    for (int i = 0; i < lines.size(); ++i)
-        lines[i] = QString::number(i + 1).rightJustified(3) + ' ' + lines[i];
-    m_text->setPlainText(lines.join('\n'));
-}
-
-void SourceView::showLine(int line)
-{
-    m_line = line;
-    const QTextBlock block = m_text->document()->findBlockByNumber(line - 1);
-    if (!block.isValid())
-        return m_text->setExtraSelections({});
-    QTextEdit::ExtraSelection current{QTextCursor(block), {}};
-    current.format.setBackground(QColor(0xff4d431c));
-    current.format.setProperty(QTextFormat::FullWidthSelection, true);
-    m_text->setExtraSelections({current});
-    const int margin = 2 * m_text->fontMetrics().height();
-    const bool inView = m_text->viewport()
-                            ->rect()
-                            .adjusted(0, margin, 0, -margin)
-                            .contains(QPoint(1, m_text->cursorRect(current.cursor).center().y()));
-    m_text->setTextCursor(current.cursor);
-    if (!inView)
-        m_text->centerCursor();
+    if (!hasFrame() || !frame().unit)
+        return;
+    const std::string file = m_run->program->info().sources[size_t(m_file->currentIndex())].name;
+    Q_EMIT moveRequested([file, line](Session& session) { session.toggleBreakpoint(file, line); });
 }
 
 } // namespace convscope

@@ -2,28 +2,38 @@
 
 #include "views/panels/View.h"
 
+class QComboBox;
 class QPlainTextEdit;
 class QSpinBox;
 
 namespace convscope {
 
-/// The kernel's source at the present step's line, and the selected lane's variables.
+class CodePane;
+
+/// The kernel's source at the present step's line, with its breakpoints, and the selected lane's
+/// variables.
 class SourceView final : public View {
     Q_OBJECT
 
 public:
     SourceView();
 
+    /// Until the next move. It does nothing if the run has no such file.
+    void reveal(const std::string& file, int line);
+
 private:
     void refresh() override;
-    void showSource(const std::string& source);
-    void showLine(int line);
+    void showFiles();
+    void showFile(int file);
+    void showVariables();
+    void toggleBreakpoint(int line);
 
-    QPlainTextEdit* m_text;
+    CodePane* m_code;
     QPlainTextEdit* m_variables;
+    QComboBox* m_file;
     QSpinBox* m_lane;
-    std::string m_source;
-    int m_line = -1;
+    std::shared_ptr<const Run> m_run;
+    std::optional<Position> m_position;
 };
 
 } // namespace convscope

@@ -30,18 +30,11 @@ TermsView::TermsView()
     m_table->setObjectName("terms");
     m_table->setAccessibleName(tr("Terms"));
     m_table->setModel(m_model);
-    m_table->setFont(theme::fixedFont());
-    m_table->setShowGrid(false);
-    m_table->setWordWrap(false);
-    m_table->setTabKeyNavigation(false);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    theme::makeDense(*m_table);
     m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setMinimumSectionSize(19);
-    m_table->verticalHeader()->setDefaultSectionSize(19);
     QHeaderView& columns = *m_table->horizontalHeader();
     columns.setDefaultAlignment(Qt::AlignLeft);
-    columns.setHighlightSections(false);
+
     columns.setSectionResizeMode(QHeaderView::Stretch);
     columns.setSectionResizeMode(TermsModel::Status, QHeaderView::Fixed);
     columns.resizeSection(TermsModel::Status, 68);

@@ -32,13 +32,19 @@ constexpr auto Speeds = std::to_array<Speed>({
      }},
 });
 
+Watchpoint selectedOutput(const Session& session)
+{
+    return Watchpoint::onOutput(session.run().data.problem, session.selection().element);
+}
+
 } // namespace
 
 TimelineView::TimelineView()
     : View({})
     , m_controls(new QHBoxLayout)
     , m_speed(new QComboBox)
-    , m_narration(plainLabel("text"))
+    , m_notice(elidedLabel("notice"))
+    , m_narration(elidedLabel("text"))
     , m_position(plainLabel("muted"))
     , m_strips(new TimelineStrips)
 {
@@ -51,6 +57,10 @@ TimelineView::TimelineView()
             [](Session& session) { session.stepBy(-1); });
     addMove("forward", "▶", tr("Forward one step"), {Qt::Key_Right},
             [](Session& session) { session.stepBy(1); });
+    addMove("nextLine", tr("Line ▶"), tr("The next source line; with Shift, the previous"),
+            {Qt::Key_L, Qt::Key_F10}, [](Session& session) { session.toLine(1); });
+    addMove("previousLine", {}, {}, {Qt::SHIFT | Qt::Key_L},
+            [](Session& session) { session.toLine(-1); });
     m_nextBarrier = addMove("nextBarrier", tr("Barrier ▶"),
                             tr("The next barrier or phase; with Shift, the previous"), {Qt::Key_B},
                             [](Session& session) { session.toBarrier(1); });
@@ -61,6 +71,15 @@ TimelineView::TimelineView()
                 {Qt::Key_U, Qt::Key_PageDown}, [](Session& session) { session.toUnit(1); });
     addMove("previousUnit", {}, {}, {Qt::SHIFT | Qt::Key_U, Qt::Key_PageUp},
             [](Session& session) { session.toUnit(-1); });
+    addMove("previousStop", "◀●", tr("Back to the last breakpoint or watchpoint"),
+            {Qt::SHIFT | Qt::Key_F5, Qt::SHIFT | Qt::Key_R},
+            [](Session& session) { session.toStop(-1); });
+    addMove("nextStop", "●▶", tr("Continue to the next breakpoint or watchpoint"),
+            {Qt::Key_F5, Qt::Key_R}, [](Session& session) { session.toStop(1); });
+    addMove("watchOutput", {}, {}, {Qt::Key_W},
+            [](Session& session) { session.toggleWatchpoint(selectedOutput(session)); });
+    addMove("lastWrite", {}, {}, {Qt::SHIFT | Qt::Key_W},
+            [](Session& session) { session.toLastWrite(selectedOutput(session)); });
     m_play = addControl("play", tr("Play"), tr("Play or pause"), {Qt::Key_Space});
     connect(m_play, &QAction::triggered, this, &TimelineView::togglePlay);
 
@@ -69,13 +88,22 @@ TimelineView::TimelineView()
     for (const Speed& speed : Speeds)
         m_speed->addItem(QString(speed.name) + " ▾");
     m_speed->setCurrentIndex(1);
+    m_notice->setObjectName("notice");
+    m_notice->hide();
     m_narration->setObjectName("narration");
-    m_narration->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_narration->setIndent(10);
-    m_narration->setWordWrap(true);
-    m_narration->setFixedHeight(34);
+    m_position->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    auto* const words = new QWidget;
+    words->setFixedHeight(34);
+    auto* const lines = new QVBoxLayout(words);
+    lines->setContentsMargins(8, 0, 8, 0);
+    lines->setSpacing(0);
+    for (QLabel* label : {m_notice, m_narration}) {
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        lines->addWidget(label);
+    }
+    m_controls->setSpacing(4);
     m_controls->addWidget(m_speed);
-    m_controls->addWidget(m_narration, 1);
+    m_controls->addWidget(words, 1);
     m_controls->addWidget(m_position);
     body().addLayout(m_controls);
     body().addWidget(m_strips);
@@ -152,14 +180,18 @@ void TimelineView::refresh()
 
     setEnabled(frame().unit != nullptr);
     m_strips->showFrame(framePointer());
+    m_notice->setText(qt(frame().notice));
+    m_notice->setHidden(frame().notice.empty());
+    m_narration->setWordWrap(frame().notice.empty());
     m_narration->setText(qt(frame().narration));
-    m_narration->setToolTip(Qt::convertFromPlainText(m_narration->text(), Qt::WhiteSpaceNormal));
+    for (QLabel* label : {m_notice, m_narration})
+        label->setToolTip(Qt::convertFromPlainText(label->text(), Qt::WhiteSpaceNormal));
     if (!frame().unit)
         return m_position->clear();
     const ProgramInfo& info = frame().run->program->info();
     QString noun = qt(info.unitNoun);
     m_position->setText(
-        tr("%1 %2 of %3, step %4 of %5")
+        tr("%1 %2 of %3\nstep %4 of %5")
             .arg(qt(frame().stage().name.empty() ? "" : frame().stage().name + ": ") + noun,
                  qt(countText(position.unit)), qt(countText(frame().stage().units())),
                  qt(countText(position.step)),

@@ -33,6 +33,7 @@ private:
     QAction* m_nextBarrier = nullptr;
     QAction* m_nextUnit = nullptr;
     QComboBox* m_speed;
+    QLabel* m_notice;
     QLabel* m_narration;
     QLabel* m_position;
     TimelineStrips* m_strips;

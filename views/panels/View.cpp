@@ -1,9 +1,11 @@
 #include "views/panels/View.h"
 
+#include "debugger/Describe.h"
 #include "views/drawing/Theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QMenu>
 #include <QPushButton>
 #include <QShortcut>
 
@@ -13,11 +15,11 @@ View::View(const QString& title)
     : m_header(new QHBoxLayout)
     , m_body(new QVBoxLayout(this))
     , m_title(plainLabel("title", title))
-    , m_subtitle(plainLabel("muted"))
+    , m_subtitle(elidedLabel("muted"))
 {
     setObjectName("panel");
     setAccessibleName(title);
-    m_subtitle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
     m_subtitle->setIndent(8);
     m_header->setSpacing(2);
     m_header->addWidget(m_title);
@@ -48,11 +50,7 @@ void View::setSubtitle(const QString& subtitle)
 void View::addModes(const QStringList& names)
 {
     for (int i = 0; i < names.size(); ++i) {
-        auto* const button = new QPushButton(names[i]);
-        button->setProperty("role", "tab");
-        button->setCheckable(true);
-        button->setAutoExclusive(true);
-        button->setChecked(i == 0);
+        QPushButton* const button = tabButton(names[i], i == 0);
         connect(button, &QPushButton::clicked, this, [this, i] {
             m_mode = i;
             if (m_frame)
@@ -87,6 +85,7 @@ QPushButton* View::addHeaderButton(const QString& name)
     auto* const button = new QPushButton;
     button->setObjectName(name);
     button->setProperty("role", "link");
+    button->setFocusPolicy(Qt::TabFocus);
     m_header->addSpacing(8);
     m_header->addWidget(button);
     return button;
@@ -107,10 +106,26 @@ void View::requestEvent(const Event& event)
     });
 }
 
-QString noStepsMessage()
+void View::requestLane(int lane)
 {
-    return View::tr("This output was made elsewhere, so it has no steps. Choose a path to step "
-                    "through the same problem.");
+    Q_EMIT moveRequested([lane](Session& session) { session.selectLane(lane); });
+}
+
+void View::addWatchActions(QMenu& menu, const Watchpoint& place)
+{
+    const QString name = qt(place.name()).replace('&', "&&");
+    const QString watch = frame().stops.watches(place) ? tr("Stop watching %1") : tr("Watch %1");
+    menu.addAction(watch.arg(name), this, [this, place] {
+        Q_EMIT moveRequested([place](Session& session) { session.toggleWatchpoint(place); });
+    });
+    menu.addAction(tr("Run back to its last write"), this, [this, place] {
+        Q_EMIT moveRequested([place](Session& session) { session.toLastWrite(place); });
+    });
+}
+
+QString View::noStepsMessage() const
+{
+    return qt(whyNoSteps(*frame().run));
 }
 
 } // namespace convscope

@@ -6,6 +6,7 @@
 
 class QHBoxLayout;
 class QLabel;
+class QMenu;
 class QPushButton;
 class QVBoxLayout;
 
@@ -49,6 +50,11 @@ protected:
 
     void requestOutput(Index element);
     void requestEvent(const Event& event);
+    void requestLane(int lane);
+    /// To watch a cell or an output, and to go back to its last write.
+    void addWatchActions(QMenu& menu, const Watchpoint& place);
+    /// What a view that draws steps says when a run has none.
+    QString noStepsMessage() const;
 
 private:
     FramePointer m_frame;
@@ -59,8 +65,5 @@ private:
     std::vector<QPushButton*> m_modes;
     int m_mode = 0;
 };
-
-/// What a view that draws steps says when a run has none.
-QString noStepsMessage();
 
 } // namespace convscope

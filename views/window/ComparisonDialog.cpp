@@ -1,6 +1,7 @@
 #include "views/window/ComparisonDialog.h"
 
 #include "debugger/Report.h"
+#include "debugger/Suiting.h"
 #include "views/drawing/Theme.h"
 
 #include <QBoxLayout>
@@ -34,6 +35,7 @@ private:
 
 ComparisonDialog::ComparisonDialog(Controller& controller, QWidget* parent)
     : QDialog(parent)
+    , m_task(controller.jobs(), Jobs::Studies)
     , m_table(new QTableWidget(0, int(comparisonColumns().size())))
     , m_status(plainLabel("muted", tr("Running each path…")))
 {
@@ -66,13 +68,23 @@ ComparisonDialog::ComparisonDialog(Controller& controller, QWidget* parent)
     column->addWidget(m_table, 1);
     column->addWidget(m_status);
 
-    connect(&controller, &Controller::pathCompared, this, &ComparisonDialog::addRow);
-    connect(&controller, &Controller::comparisonFinished, this, &ComparisonDialog::finish);
-    connect(&controller, &Controller::failed, m_status, &QLabel::setText);
-    connect(this, &QDialog::finished, &controller, &Controller::stopComparing);
-    connect(m_table, &QTableWidget::cellActivated, this, [this](int row) {
-        Q_EMIT pathChosen(m_table->item(row, 0)->text());
+    const PathRequest settings = withoutPath(controller.path());
+    connect(&m_task, &Task::failed, m_status, &QLabel::setText);
+    connect(m_table, &QTableWidget::cellActivated, this, [this, &controller, settings](int row) {
+        PathRequest path = settings;
+        path.name = m_table->item(row, 0)->text().toStdString();
+        controller.runPath(path);
         accept();
+    });
+    m_task.start([this, settings, shown = controller.frame()->run,
+                  &devices = controller.devices()](const Task::Link& link) -> Finish {
+        const auto report = [&](const Run& run) {
+            link.post([this, row = comparisonRow(run)] { addRow(row); });
+            return link.progress({}, 0);
+        };
+        return [this, declined = runAllPaths(shown->data, settings, devices, report)] {
+            finish(declined);
+        };
     });
 }
 

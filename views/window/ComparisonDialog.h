@@ -1,5 +1,6 @@
 #pragma once
 
+#include "debugger/Comparison.h"
 #include "views/window/Controller.h"
 
 #include <QDialog>
@@ -15,13 +16,11 @@ class ComparisonDialog final : public QDialog {
 public:
     ComparisonDialog(Controller& controller, QWidget* parent);
 
-Q_SIGNALS:
-    void pathChosen(const QString& name);
-
 private:
     void addRow(const ComparisonRow& row);
     void finish(const std::vector<Declined>& declined);
 
+    Task m_task;
     QTableWidget* m_table;
     QLabel* m_status;
 };

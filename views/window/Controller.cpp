@@ -1,50 +1,26 @@
 #include "views/window/Controller.h"
 
+#include "debugger/Suiting.h"
 #include "tensor/InputError.h"
+#include "tensor/Stopwatch.h"
 #include "views/drawing/Theme.h"
 
 namespace convscope {
 namespace {
 
-/// A session at the earlier frame's selection if there is one, or else at the opening place.
-Session sessionOf(Run run, const FramePointer& earlier = {})
+constexpr double PatientSeconds = 0.5;
+constexpr double SecondsBetweenReports = 0.04;
+
+Session sessionOf(Run run)
 {
-    Session session(std::make_shared<const Run>(std::move(run)));
-    if (earlier)
-        session.carryOver(*earlier);
-    else
-        session.selectOpening();
+    return Session(std::make_shared<const Run>(std::move(run)));
+}
+
+Session openingSessionOf(Run run)
+{
+    Session session = sessionOf(std::move(run));
+    session.selectOpening();
     return session;
-}
-
-/// If the path declines, another runs, and a note gives the reason.
-Run runPreferring(const Case& data, PathRequest path, Devices& devices)
-{
-    if (data.actual || path.name == DumpPath)
-        path.name.clear();
-    try {
-        return runPath(data, path, devices);
-    } catch (const InputError& declined) {
-        if (std::exchange(path.name, {}).empty())
-            throw;
-        path.defines.clear();
-        Run run = runPath(data, path, devices);
-        run.notes.push_back(std::string(declined.what()) + '.');
-        return run;
-    }
-}
-
-Case openPreferring(const CaseRequest& request, const std::string& picture)
-{
-    if (picture.empty())
-        return openCase(request);
-    CaseRequest pictured = request;
-    pictured.flags["input"] = picture;
-    try {
-        return openCase(pictured);
-    } catch (const InputError&) {
-        return openCase(request); // the case's notes say that its input was generated
-    }
 }
 
 } // namespace
@@ -52,80 +28,71 @@ Case openPreferring(const CaseRequest& request, const std::string& picture)
 Controller::Controller(Devices& devices, QObject* parent)
     : QObject(parent)
     , m_devices(devices)
+    , m_load(m_jobs, Jobs::Loads)
 {
-    m_loads.setMaxThreadCount(1);
-    m_moves.setMaxThreadCount(1);
-}
-
-Controller::~Controller()
-{
-    // Queued loads and frames become stale, but a queued save still happens.
-    ++m_latestLoad;
-    ++m_latestMove;
-    stopComparing();
-    m_loads.waitForDone();
-    m_moves.waitForDone();
-}
-
-void Controller::start(QThreadPool& pool, std::function<Finish()> job)
-{
-    ++m_jobs;
-    pool.start([this, job = std::move(job)] {
-        Finish finish;
-        try {
-            finish = job();
-        } catch (const std::exception&) {
-            finish = [this, message = qt(currentErrorMessage())] { Q_EMIT failed(message); };
-        }
-        QMetaObject::invokeMethod(this, [this, finish = std::move(finish)] {
-            if (finish)
-                finish();
-            if (--m_jobs == 0)
-                Q_EMIT becameIdle();
-        });
+    connect(&m_jobs, &Jobs::failed, this, &Controller::failed);
+    connect(&m_jobs, &Jobs::becameIdle, this, &Controller::becameIdle);
+    connect(&m_load, &Task::failed, this, &Controller::failed);
+    connect(&m_load, &Task::runningChanged, this, &Controller::loadingChanged);
+    connect(&m_load, &Task::advanced, this, [this](const QString& activity, int percent) {
+        if (activity.startsWith("waiting"))
+            Q_EMIT advanced(qt(capitalised(activity.toStdString())), percent);
+        else if (activity != "finished")
+            Q_EMIT advanced(tr("The output is wrong. Looking for the cause: %1").arg(activity),
+                            percent);
     });
 }
 
-void Controller::load(PathRequest path, std::function<Session(const PathRequest&)> makeSession)
+void Controller::load(const PathRequest& path, Keeping keeping, const MakeSession& makeSession)
 {
-    stopComparing();
-    Q_EMIT loadingChanged(true);
-    const int ticket = ++m_latestLoad;
-    path.progress = [this, ticket, shown = std::make_shared<std::atomic<int>>(-1)](
-                        std::string_view activity, double done) {
-        if (const int percent = int(100 * done); percent > shown->load()) {
-            *shown = percent;
-            QMetaObject::invokeMethod(this, [=, this, text = qt(activity)] {
-                if (ticket == m_latestLoad)
-                    Q_EMIT diagnosisAdvanced(text, percent);
-            });
-        }
-        return ticket == m_latestLoad && ticket != m_cancelledLoad;
+    m_path = path;
+    if (!m_frame)
+        m_retry = [=, this] { load(path, keeping, makeSession); };
+    const auto keep = [keeping](Session& session, const Frame& earlier) {
+        if (keeping == Keeping::Selection)
+            session.carryOver(earlier);
+        session.keepStops(earlier.stops);
     };
-    start(m_loads,
-          [this, ticket, path = std::move(path), makeSession = std::move(makeSession)]() -> Finish {
-              if (ticket != m_latestLoad)
-                  return {};
-              std::shared_ptr<Session> session;
-              FramePointer frame;
-              QString error;
-              try {
-                  session = std::make_shared<Session>(makeSession(path));
-                  frame = std::make_shared<const Frame>(session->frame());
-              } catch (const std::exception&) {
-                  error = qt(currentErrorMessage());
-              }
-              return [=, this] {
-                  if (ticket != m_latestLoad)
-                      return;
-                  Q_EMIT loadingChanged(false);
-                  if (!frame)
-                      return Q_EMIT failed(error);
-                  m_session = session;
-                  Q_EMIT opened(frame);
-                  show(frame);
-              };
-          });
+    m_load.start([=, this, earlier = m_frame](const Task::Link& link) -> Finish {
+        try {
+            PathRequest watched = path;
+            watched.progress = link.progress;
+            const auto session = std::make_shared<Session>(makeSession(watched));
+            watched.progress = {};
+            if (earlier)
+                keep(*session, *earlier);
+            return [=, this, frame = std::make_shared<const Frame>(session->frame())] {
+                const FramePointer latest = m_frame;
+                adopt(session, frame, watched);
+                if (latest != earlier) // the user went on working during the load
+                    move([=](Session& moved) { keep(moved, *latest); });
+            };
+        } catch (const std::exception&) {
+            const QString message = qt(currentErrorMessage());
+            const std::vector<std::string> files =
+                filesOfShader(path, earlier ? &earlier->run->data : nullptr, m_devices);
+            return [=, this] {
+                if (m_frame)
+                    m_path = m_openPath;
+                else if (path.shader.empty() && path.command.empty())
+                    m_path = withoutPath(path);
+                if (!files.empty())
+                    Q_EMIT shaderFailed(path, files);
+                Q_EMIT failed(message);
+            };
+        }
+    });
+}
+
+void Controller::adopt(const std::shared_ptr<Session>& session, const FramePointer& frame,
+                       PathRequest path)
+{
+    m_cancelledMove = m_latestMove.load();
+    m_retry = nullptr;
+    m_session = session;
+    m_path = m_openPath = requestBehind(*frame->run, std::move(path));
+    Q_EMIT opened(frame);
+    show(frame);
 }
 
 void Controller::show(FramePointer frame)
@@ -134,13 +101,19 @@ void Controller::show(FramePointer frame)
     Q_EMIT frameChanged(m_frame);
 }
 
+void Controller::retry()
+{
+    if (const std::function<void()> again = m_retry)
+        again();
+}
+
 void Controller::open(const CaseRequest& request, const PathRequest& path, const Target& target)
 {
-    load(path, [=, this](const PathRequest& watched) {
-        Session session =
-            showsSavedTrace(request, watched)
-                ? Session(openTrace(request.source, watched))
-                : sessionOf(convscope::runPath(openCase(request, watched), watched, m_devices));
+    load(path, Keeping::Stops, [=, this](const PathRequest& watched) {
+        Session session = showsSavedTrace(request, watched)
+                              ? Session(openTrace(request.source, watched))
+                              : openingSessionOf(convscope::runPath(openCase(request, watched),
+                                                                    watched, m_devices));
         moveTo(session, target);
         return session;
     });
@@ -150,36 +123,57 @@ void Controller::openLoosely(const CaseRequest& request, const std::string& pict
                              const PathRequest& path)
 {
     const Finish proceed = [=, this] {
-        load(path, [=, this](const PathRequest& watched) {
-            return sessionOf(runPreferring(openPreferring(request, picture), watched, m_devices));
+        load(path, Keeping::Stops, [=, this](const PathRequest& watched) {
+            return openingSessionOf(
+                runPreferring(openPreferring(request, picture, watched), watched, m_devices));
         });
     };
     if (extensionOf(request.source) != ".onnx" || !request.node.empty())
         return proceed();
-    start(m_loads, [=, this]() -> Finish {
+    m_jobs.start(Jobs::Loads, [=, this]() -> Finish {
         const auto nodes =
             concerning(request.source, [&] { return listConvNodes(readFile(request.source)); });
-        return nodes.size() == 1 ? proceed : [=, this] { Q_EMIT nodeNeeded(request, nodes); };
+        return nodes.size() == 1 ? proceed : [=, this] { Q_EMIT nodeNeeded(request, path, nodes); };
+    });
+}
+
+void Controller::openMade(std::function<Case(PathRequest&)> makeCase, const PathRequest& path)
+{
+    load(path, Keeping::Stops, [this, makeCase = std::move(makeCase)](PathRequest& watched) {
+        const Case data = makeCase(watched);
+        Session session = openingSessionOf(convscope::runPath(data, watched, m_devices));
+        session.selectFirstWrong();
+        return session;
     });
 }
 
 void Controller::runPath(const PathRequest& path)
 {
-    if (m_frame)
-        load(path, [this, shown = m_frame](const PathRequest& watched) {
-            return sessionOf(convscope::runPath(shown->run->data, watched, m_devices), shown);
-        });
+    if (!m_frame) {
+        m_path = path;
+        return;
+    }
+    load(path, Keeping::Selection, [this, shown = m_frame->run](const PathRequest& watched) {
+        return sessionOf(
+            convscope::runPath(suitedToPath(shown->data, watched), watched, m_devices));
+    });
 }
 
-void Controller::replaceInput(const std::string& file, const Generator& generator,
-                              const PathRequest& path)
+void Controller::runNewShader(const PathRequest& path)
+{
+    load(path, Keeping::Selection, [this, shown = m_frame](const PathRequest& watched) {
+        return openingSessionOf(convscope::runNewShader(
+            shown ? shown->run->data : openCase({"example:cat"}), watched, m_devices));
+    });
+}
+
+void Controller::replaceInput(const std::string& file, const Generator& generator)
 {
     if (!m_frame)
         return;
-    load(path, [=, this, shown = m_frame](const PathRequest& watched) {
+    load(m_path, Keeping::Selection, [=, this, shown = m_frame->run](const PathRequest& watched) {
         return sessionOf(
-            runPreferring(withOtherInput(shown->run->data, file, generator), watched, m_devices),
-            shown);
+            runPreferring(withOtherInput(shown->data, file, generator), watched, m_devices));
     });
 }
 
@@ -187,50 +181,52 @@ void Controller::move(const Move& move)
 {
     if (!m_session)
         return;
-    start(m_moves, [this, move, session = m_session, ticket = ++m_latestMove]() -> Finish {
-        move(*session);
-        if (ticket != m_latestMove)
-            return {};
-        return [this, session, frame = std::make_shared<const Frame>(session->frame())] {
-            if (session == m_session)
-                show(frame);
-        };
-    });
+    m_jobs.start(
+        Jobs::Moves, [this, move, session = m_session, ticket = ++m_latestMove]() -> Finish {
+            const Stopwatch stopwatch;
+            double reported = 0;
+            session->setProgress([&](std::string_view activity, double done) {
+                if (stopwatch.seconds() > reported + SecondsBetweenReports) {
+                    reported = stopwatch.seconds();
+                    QMetaObject::invokeMethod(this, [this, done, text = qt(activity)] {
+                        Q_EMIT advanced(text, int(100 * done));
+                    });
+                }
+                return ticket > m_cancelledMove && !m_jobs.isClosing()
+                       && (ticket == m_latestMove || stopwatch.seconds() < PatientSeconds);
+            });
+            move(*session);
+            session->setProgress({});
+            if (reported > 0)
+                QMetaObject::invokeMethod(this, &Controller::searchEnded);
+            if (ticket != m_latestMove || m_jobs.isClosing())
+                return {};
+            return [this, session, frame = std::make_shared<const Frame>(session->frame())] {
+                if (session == m_session)
+                    show(frame);
+            };
+        });
+}
+
+void Controller::cancel()
+{
+    m_load.cancel();
+    m_cancelledMove = m_latestMove.load();
 }
 
 void Controller::saveTrace(const std::string& file)
 {
     if (!m_session)
         return;
-    start(m_moves, [this, file, session = m_session]() -> Finish {
+    m_jobs.start(Jobs::Moves, [this, file, session = m_session]() -> Finish {
         convscope::saveTrace(file, session->run(), session->selection());
         return [this, file] { Q_EMIT saved(qt(file)); };
     });
 }
 
-void Controller::comparePaths(const PathRequest& settings)
-{
-    if (!m_frame)
-        return;
-    start(m_loads, [this, settings, shown = m_frame, ticket = ++m_latestComparison]() -> Finish {
-        const auto report = [&](const Run& run) {
-            QMetaObject::invokeMethod(this, [this, ticket, row = comparisonRow(run)] {
-                if (ticket == m_latestComparison)
-                    Q_EMIT pathCompared(row);
-            });
-            return ticket == m_latestComparison;
-        };
-        return
-            [this, ticket, declined = runAllPaths(shown->run->data, settings, m_devices, report)] {
-                if (ticket == m_latestComparison)
-                    Q_EMIT comparisonFinished(declined);
-            };
-    });
-}
-
 void Controller::listDevices()
 {
-    start(m_loads, [this]() -> Finish {
+    m_jobs.start(Jobs::Loads, [this]() -> Finish {
         return [this, devices = m_devices.list()] { Q_EMIT devicesListed(devices); };
     });
 }

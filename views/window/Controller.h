@@ -1,14 +1,10 @@
-// Between the window and the core. All work happens off the UI thread, and results come back by
-// value. A newer load replaces an older one; moves all apply, but only the last is drawn.
+// Between the window and the core: what is open, and where the selection is. A newer load replaces
+// an older one; moves all apply, but only the last is drawn.
 #pragma once
 
-#include "debugger/Comparison.h"
 #include "debugger/Opening.h"
 #include "views/panels/View.h"
-
-#include <QThreadPool>
-
-#include <atomic>
+#include "views/window/Jobs.h"
 
 namespace convscope {
 
@@ -17,7 +13,6 @@ class Controller final : public QObject {
 
 public:
     explicit Controller(Devices& devices, QObject* parent = nullptr);
-    ~Controller() override;
 
     /// Opens exactly what is asked for, or fails.
     void open(const CaseRequest& request, const PathRequest& path, const Target& target = {});
@@ -25,22 +20,30 @@ public:
     /// as the input, and the path.
     void openLoosely(const CaseRequest& request, const std::string& picture,
                      const PathRequest& path);
-    /// These two keep the open problem, and the selection.
+    /// Opens at the first fault. `makeCase` runs off the UI thread, and may change the path.
+    void openMade(std::function<Case(PathRequest&)> makeCase, const PathRequest& path);
+    /// These three keep the selection, and the open problem if they can.
     void runPath(const PathRequest& path);
-    void replaceInput(const std::string& file, const Generator& generator, const PathRequest& path);
+    void runNewShader(const PathRequest& path);
+    void replaceInput(const std::string& file, const Generator& generator);
+    /// While nothing has opened, asks again for what failed to.
+    void retry();
 
+    /// A later move cancels one whose search has already taken long.
     void move(const Move& move);
+    /// Ends the search that is under way, for a cause or for a stop. What it has found is shown.
+    void cancel();
     void saveTrace(const std::string& file);
     void listDevices();
-    /// Ends the diagnosis that is under way. The run opens with what has been found so far.
-    void cancelDiagnosis() { m_cancelledLoad = m_latestLoad.load(); }
-    /// Runs every path on the open problem, and reports each as it finishes.
-    void comparePaths(const PathRequest& settings);
-    void stopComparing() { ++m_latestComparison; }
 
     /// Null until something has opened.
     const FramePointer& frame() const { return m_frame; }
-    bool isIdle() const { return m_jobs == 0; }
+    /// What runs, or is about to. After a failure it goes back to what is open.
+    const PathRequest& path() const { return m_path; }
+    Devices& devices() { return m_devices; }
+    Jobs& jobs() { return m_jobs; }
+    bool isIdle() const { return m_jobs.isIdle(); }
+    bool isLoading() const { return m_load.isRunning(); }
 
 Q_SIGNALS:
     void frameChanged(const convscope::FramePointer& frame);
@@ -48,35 +51,38 @@ Q_SIGNALS:
     void opened(const convscope::FramePointer& frame);
     /// What was open stays open.
     void failed(const QString& message);
+    /// Comes before `failed`, with the files whose mending might help.
+    void shaderFailed(const convscope::PathRequest& path, const std::vector<std::string>& files);
     void saved(const QString& file);
     void loadingChanged(bool loading);
-    void diagnosisAdvanced(const QString& activity, int percent);
-    void nodeNeeded(const convscope::CaseRequest& request,
+    void advanced(const QString& activity, int percent);
+    void searchEnded();
+    void nodeNeeded(const convscope::CaseRequest& request, const convscope::PathRequest& path,
                     const std::vector<convscope::ConvNode>& nodes);
     void devicesListed(const std::vector<convscope::DeviceInfo>& devices);
-    void pathCompared(const convscope::ComparisonRow& row);
-    void comparisonFinished(const std::vector<convscope::Declined>& declined);
     void becameIdle();
 
 private:
-    /// What a job leaves for the UI thread to do.
-    using Finish = std::function<void()>;
+    enum class Keeping : std::uint8_t { Stops, Selection };
+    /// Gets the path with its progress reported here, and leaves it as it was run.
+    using MakeSession = std::function<Session(PathRequest&)>;
 
-    void start(QThreadPool& pool, std::function<Finish()> job);
-    /// `makeSession` gets `path` with its progress reported here.
-    void load(PathRequest path, std::function<Session(const PathRequest&)> makeSession);
+    void load(const PathRequest& path, Keeping keeping, const MakeSession& makeSession);
+    void adopt(const std::shared_ptr<Session>& session, const FramePointer& frame,
+               PathRequest path);
     void show(FramePointer frame);
 
     Devices& m_devices;
     std::shared_ptr<Session> m_session;
     FramePointer m_frame;
-    int m_jobs = 0;
-    std::atomic<int> m_latestLoad = 0;
-    std::atomic<int> m_cancelledLoad = 0;
+    PathRequest m_path;
+    PathRequest m_openPath;
+    std::function<void()> m_retry;
     std::atomic<int> m_latestMove = 0;
-    std::atomic<int> m_latestComparison = 0;
-    QThreadPool m_loads;
-    QThreadPool m_moves;
+    std::atomic<int> m_cancelledMove = 0;
+    /// After all that its jobs use, so that it waits for them before that goes.
+    Jobs m_jobs;
+    Task m_load;
 };
 
 } // namespace convscope

@@ -7,22 +7,26 @@
 #include "views/panels/ErrorView.h"
 #include "views/panels/FindingsView.h"
 #include "views/panels/InputView.h"
+#include "views/panels/LanesView.h"
 #include "views/panels/MaskView.h"
 #include "views/panels/MemoryView.h"
 #include "views/panels/SourceView.h"
+#include "views/panels/StopsView.h"
 #include "views/panels/TermsView.h"
 #include "views/panels/TimelineView.h"
+#include "views/window/DeviceLdsBar.h"
 #include "views/window/MessageBar.h"
+#include "views/window/Opener.h"
+#include "views/window/PanelTabs.h"
 #include "views/window/ProgressBar.h"
+#include "views/window/ShaderWatcher.h"
 #include "views/window/Toolbar.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>
 #include <QMimeData>
-
 #include <QPushButton>
 #include <QSplitter>
-#include <QStackedWidget>
 
 namespace convscope {
 namespace {
@@ -55,38 +59,51 @@ QString droppedFile(const QDropEvent& event)
 
 } // namespace
 
-template <class Panel>
-Panel* MainWindow::addView()
+template <class Panel, class... Arguments>
+Panel* MainWindow::addView(Arguments... arguments)
 {
-    auto* const view = new Panel;
+    auto* const view = new Panel(arguments...);
     connect(&m_controller, &Controller::frameChanged, view, &View::setFrame);
     connect(view, &View::moveRequested, &m_controller, &Controller::move);
     return view;
 }
 
-QWidget* MainWindow::addTermsAndFindings()
+QWidget* MainWindow::addMemory()
 {
-    auto* const stack = new QStackedWidget;
-    auto* const terms = addView<TermsView>();
-    auto* const findings = addView<FindingsView>();
-    stack->addWidget(terms);
-    stack->addWidget(findings);
-    QPushButton* const toFindings = terms->addHeaderButton("showFindings");
-    QPushButton* const toTerms = findings->addHeaderButton("showTerms");
-    toTerms->setText(tr("Terms ▸"));
-    connect(toFindings, &QPushButton::clicked, stack, [=] { stack->setCurrentWidget(findings); });
-    connect(toTerms, &QPushButton::clicked, stack, [=] { stack->setCurrentWidget(terms); });
-    connect(&m_controller, &Controller::opened, stack, [=](const FramePointer& frame) {
-        const Inspection& inspection = frame->run->inspection;
-        toFindings->setText(tr("Findings: %1 ▸").arg(inspection.findings.size()));
-        stack->setCurrentIndex(inspection.hasErrors() ? 1 : 0);
+    auto* const bar = new DeviceLdsBar(m_controller);
+    auto* const memory = addView<MemoryView>(bar);
+    connect(bar, &DeviceLdsBar::ldsRead, memory, &MemoryView::showDeviceLds);
+    return memory;
+}
+
+QWidget* MainWindow::addTabs(SourceView& source)
+{
+    auto* const tabs = new PanelTabs;
+    auto* const stopsView = addView<StopsView>();
+    QPushButton* const terms = tabs->add(addView<TermsView>(), "showTerms", tr("Terms"));
+    QPushButton* const findings =
+        tabs->add(addView<FindingsView>(), "showFindings", tr("Findings"));
+    QPushButton* const lanes = tabs->add(addView<LanesView>(), "showLanes", tr("Lanes"));
+    QPushButton* const stops = tabs->add(stopsView, "showStops", tr("Breakpoints"));
+    connect(stopsView, &StopsView::lineChosen, &source, &SourceView::reveal);
+    connect(&m_controller, &Controller::opened, tabs, [=](const FramePointer& frame) {
+        const Run& run = *frame->run;
+        findings->setText(tr("Findings: %1").arg(run.inspection.findings.size()));
+        lanes->setText(run.program ? qt(capitalised(run.program->info().laneNoun) + 's')
+                                   : tr("Lanes"));
+        if (terms->isChecked() || findings->isChecked())
+            (run.inspection.hasErrors() ? findings : terms)->click();
     });
-    return stack;
+    connect(&m_controller, &Controller::frameChanged, tabs, [stops](const FramePointer& frame) {
+        const size_t count = frame->stops.breakpoints.size() + frame->stops.watchpoints.size();
+        stops->setText(tr("Breakpoints: %1").arg(count));
+    });
+    return tabs;
 }
 
 MainWindow::MainWindow(Devices& devices)
     : m_controller(devices)
-    , m_toolbar(new Toolbar(m_controller))
+    , m_opener(new Opener(m_controller, this))
 {
     setWindowTitle("convscope");
     setAcceptDrops(true);
@@ -96,29 +113,33 @@ MainWindow::MainWindow(Devices& devices)
     auto* const progress = new ProgressBar(m_controller);
     auto* const message = new MessageBar;
     auto* const timeline = addView<TimelineView>();
-    QSplitter* const upper = split(
-        Qt::Horizontal,
-        {{addView<InputView>(), 370}, {addView<MemoryView>(), 625}, {addView<SourceView>(), 572}});
+    auto* const banner = addView<Banner>();
+    auto* const source = addView<SourceView>();
+    QSplitter* const upper =
+        split(Qt::Horizontal, {{addView<InputView>(), 370}, {addMemory(), 625}, {source, 572}});
     QSplitter* const lower = split(Qt::Horizontal, {{addView<ChannelsView>(), 420},
                                                     {addView<ErrorView>(), 375},
                                                     {addView<MaskView>(), 325},
-                                                    {addTermsAndFindings(), 455}});
+                                                    {addTabs(*source), 455}});
 
     auto* const top = new QVBoxLayout;
     top->setSpacing(2);
-    top->addWidget(m_toolbar);
+    top->addWidget(new Toolbar(m_controller, *m_opener));
     top->addWidget(progress);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(10, 8, 10, 8);
     column->setSpacing(Spacing);
     column->addLayout(top);
     column->addWidget(message);
-    column->addWidget(addView<Banner>());
+    column->addWidget(banner);
     column->addWidget(split(Qt::Vertical, {{upper, 400}, {lower, 380}}), 1);
     column->addWidget(timeline);
     setFocus();
 
+    connect(new ShaderWatcher(m_controller), &ShaderWatcher::staleChanged, banner,
+            &Banner::setStale);
     connect(&m_controller, &Controller::loadingChanged, timeline, &TimelineView::pause);
+    connect(&m_controller, &Controller::loadingChanged, banner, &Banner::setLoading);
     connect(&m_controller, &Controller::failed, timeline, &TimelineView::pause);
     connect(&m_controller, &Controller::failed, message, &MessageBar::showMessage);
     connect(&m_controller, &Controller::saved, message,
@@ -131,7 +152,7 @@ MainWindow::MainWindow(Devices& devices)
 
 void MainWindow::start(const CaseRequest& request, const PathRequest& path, const Target& target)
 {
-    m_toolbar->setDeviceAndChecks(path);
+
     const bool mayNeedNode =
         extensionOf(request.source) == ".onnx" && request.node.empty() && path.name.empty();
     if (mayNeedNode && target.output.empty())
@@ -149,7 +170,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    m_toolbar->openFile(droppedFile(*event));
+    m_opener->openFile(droppedFile(*event));
 }
 
 } // namespace convscope

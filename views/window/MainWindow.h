@@ -6,7 +6,8 @@
 
 namespace convscope {
 
-class Toolbar;
+class Opener;
+class SourceView;
 
 /// Lays out the views, and joins them to one controller.
 class MainWindow final : public QWidget {
@@ -24,13 +25,14 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    template <class Panel>
-    Panel* addView();
-    /// These two share a place.
-    QWidget* addTermsAndFindings();
+    template <class Panel, class... Arguments>
+    Panel* addView(Arguments... arguments);
+    QWidget* addMemory();
+    /// The views that share a place.
+    QWidget* addTabs(SourceView& source);
 
     Controller m_controller;
-    Toolbar* m_toolbar;
+    Opener* m_opener;
 };
 
 } // namespace convscope

@@ -14,8 +14,10 @@ ProgressBar::ProgressBar(Controller& controller)
     auto* const line = new QProgressBar;
     line->setFixedHeight(2);
     line->setTextVisible(false);
-    QLabel* const activity = plainLabel("muted");
-    QPushButton* const cancel = keyedButton("cancelDiagnosis", tr("Cancel"), Qt::Key_C);
+    QLabel* const activity = elidedLabel("muted");
+    QPushButton* const cancel = keyedButton("cancelSearch", tr("Cancel"), Qt::Key_C);
+    activity->setObjectName("activity");
+
     auto* const details = new QWidget;
     details->hide();
     auto* const row = new QHBoxLayout(details);
@@ -30,21 +32,22 @@ ProgressBar::ProgressBar(Controller& controller)
     m_patience.setSingleShot(true);
     m_patience.setInterval(300);
     connect(&m_patience, &QTimer::timeout, details, &QWidget::show);
-    connect(cancel, &QPushButton::clicked, &controller, &Controller::cancelDiagnosis);
-    connect(&controller, &Controller::loadingChanged, this, [=, this](bool loading) {
-        line->setRange(0, loading ? 0 : 1);
+    const auto rest = [=, this, &controller] {
+        line->setRange(0, controller.isLoading() ? 0 : 1);
         line->reset();
         m_patience.stop();
         details->hide();
+    };
+    connect(cancel, &QPushButton::clicked, &controller, &Controller::cancel);
+    connect(&controller, &Controller::loadingChanged, this, rest);
+    connect(&controller, &Controller::searchEnded, this, rest);
+    connect(&controller, &Controller::advanced, this, [=, this](const QString& text, int percent) {
+        line->setRange(0, 100);
+        line->setValue(std::max(line->value(), percent));
+        activity->setText(text + "…");
+        if (details->isHidden() && !m_patience.isActive())
+            m_patience.start();
     });
-    connect(&controller, &Controller::diagnosisAdvanced, this,
-            [=, this](const QString& text, int percent) {
-                line->setRange(0, 100);
-                line->setValue(percent);
-                activity->setText(tr("The output is wrong. Looking for the cause: %1…").arg(text));
-                if (details->isHidden() && !m_patience.isActive())
-                    m_patience.start();
-            });
 }
 
 } // namespace convscope

@@ -7,8 +7,8 @@
 
 namespace convscope {
 
-/// A thin line while something loads. If a diagnosis takes long, also what it is doing and a way to
-/// cancel it.
+/// A thin line while something loads. If a search for a cause or for a stop takes long, also what
+/// it is doing and a way to cancel it.
 class ProgressBar final : public QWidget {
     Q_OBJECT
 

@@ -6,6 +6,8 @@
 
 class QCheckBox;
 class QComboBox;
+class QDoubleSpinBox;
+class QFormLayout;
 class QLineEdit;
 class QSpinBox;
 
@@ -16,14 +18,20 @@ class SettingsDialog final : public QDialog {
     Q_OBJECT
 
 public:
-    SettingsDialog(const Run& run, const CheckSettings& checks, QWidget* parent);
+    SettingsDialog(const Run& run, const PathRequest& path, QWidget* parent);
 
-    /// Those that the user has set, now or earlier.
-    Defines defines() const;
-    CheckSettings checks() const;
+    PathRequest path() const;
 
 private:
+    void addVariant(QFormLayout& form, const Run& run);
+
+    PathRequest m_path;
     std::map<std::string, QLineEdit*> m_variant;
+    /// Each is null unless the path is of its kind.
+    QLineEdit* m_moreDefines = nullptr;
+    QLineEdit* m_command = nullptr;
+    QComboBox* m_subgroupSize;
+    QDoubleSpinBox* m_timeLimit;
     QCheckBox* m_allUnits;
     QSpinBox* m_repeat;
     QComboBox* m_banks;

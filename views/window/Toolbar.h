@@ -6,9 +6,10 @@
 
 class QComboBox;
 class QLineEdit;
-class QPushButton;
 
 namespace convscope {
+
+class Opener;
 
 /// Chooses the problem, its data, the path and the device. It always shows what is open: a choice
 /// that fails goes back.
@@ -16,39 +17,27 @@ class Toolbar final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Toolbar(Controller& controller);
-
-    /// A case file, a model, a trace or an example; or a picture or .npy file, as the open case's
-    /// input.
-    void openFile(const QString& file);
-    void setDeviceAndChecks(const PathRequest& path);
+    Toolbar(Controller& controller, Opener& opener);
 
 private:
-    QComboBox* addChoice(const QString& name);
+    /// It is enabled once something is open.
+    void addButton(const char* name, const QString& text, const QKeySequence& key,
+                   const std::function<void()>& act);
     void addExamples();
     void showRun(const Run& run);
     void showDevices(const std::vector<DeviceInfo>& devices);
-    PathRequest chosenPath() const;
+    void showDevice();
     void openDescriptor();
     void chooseData();
-    void askForFile(const QString& filter);
-    void askForNode(const CaseRequest& request, const std::vector<ConvNode>& nodes);
-    void askWhereToSave();
+    void chooseDevice(int item);
     void askForSettings();
-    void comparePaths();
 
     Controller& m_controller;
+    Opener& m_opener;
     QLineEdit* m_descriptor;
-    QComboBox* m_data = nullptr;
-    QComboBox* m_path = nullptr;
-    QComboBox* m_device = nullptr;
-    QPushButton* m_settings;
-    QPushButton* m_compare;
-    QPushButton* m_save;
-    /// The device and the checks that are asked for, and those that the open run was asked for.
-    PathRequest m_asked;
-    PathRequest m_running;
-    std::vector<DeviceInfo> m_devices;
+    QComboBox* m_data;
+    QComboBox* m_device;
+    std::vector<QWidget*> m_needRun;
 };
 
 } // namespace convscope
