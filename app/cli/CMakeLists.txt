@@ -1,4 +1,4 @@
-convscope_library(cli PUBLIC convscope::options)
+convscope_library(cli PUBLIC convscope::options PRIVATE convscope::process)
 
 add_executable(convscope main.cpp)
 target_link_libraries(convscope PRIVATE convscope::cli)

@@ -14,6 +14,7 @@ constexpr auto Commands = std::to_array<Named<Command>>({{"check", checkCommand}
                                                          {"step", stepCommand},
                                                          {"sweep", sweepCommand},
                                                          {"shrink", shrinkCommand},
+                                                         {"init", initCommand},
                                                          {"paths", pathsCommand}});
 
 } // namespace

@@ -14,6 +14,7 @@ Outcome checkCommand(const Options& options, Devices& devices);
 Outcome stepCommand(const Options& options, Devices& devices);
 Outcome sweepCommand(const Options& options, Devices& devices);
 Outcome shrinkCommand(const Options& options, Devices& devices);
+Outcome initCommand(const Options& options, Devices& devices);
 Outcome pathsCommand(const Options& options, Devices& devices);
 
 /// The whole program, without its name among the arguments.

@@ -169,9 +169,10 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         *app.add_subcommand("sweep", "Run a grid of problems, and map where they fail");
     CLI::App& shrink =
         *app.add_subcommand("shrink", "Find the smallest problem that fails in the same way");
+    CLI::App& init = *app.add_subcommand("init", "Write a first launch file for a shader");
     CLI::App& paths =
         *app.add_subcommand("paths", "List the built-in paths and the Vulkan devices");
-    for (CLI::App* command : {&check, &step, &sweep, &shrink, &paths})
+    for (CLI::App* command : {&check, &step, &sweep, &shrink, &init, &paths})
         command->add_flag("--json", options.json, "print one JSON object");
     for (CLI::App* command : {&check, &step, &sweep, &shrink}) {
         addCaseOptions(*command, options)->required();
@@ -197,6 +198,11 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         .add_option("--save-variation", options.saveVariation,
                     "with --repeat, save how many runs differ at each output")
         ->type_name("FILE.npy");
+    init.add_option("SHADER", options.path.shader, "GLSL, HLSL or SPIR-V")->required();
+    addDefineOption(init, options.path);
+    init.add_option("--entry", options.entry, "the entry point")->type_name("NAME");
+    init.add_option("-o,--output", options.launchFile, "the default is beside the shader")
+        ->type_name("FILE.json");
     addPositionOptions(step, options);
     step.add_flag("--device-lds", options.deviceLds,
                   "compare the device's own LDS, at the last barrier before the step");

@@ -149,6 +149,29 @@ TEST_CASE("step reads the device's LDS only when asked", "[app]")
     CHECK_THAT(convscope(step).err, mentions("--device-lds: "));
 }
 
+TEST_CASE("init writes a launch file that finds its shader, and overwrites nothing", "[app]")
+{
+    const Folder folder;
+    const std::string shader = folder.write("scale.comp", R"(#version 450
+layout(local_size_x = SIZE) in;
+layout(binding = 0) readonly buffer Input { float x[]; };
+layout(binding = 1) writeonly buffer Output { float y[]; };
+layout(push_constant) uniform Values { float mystery; };
+void main() { y[gl_GlobalInvocationID.x] = mystery * x[gl_GlobalInvocationID.x]; })");
+    CHECK_THAT(convscope({"init", shader}).err, mentions("SIZE"));
+    const Printed printed = convscope({"init", shader, "-D", "SIZE=4"});
+    CHECK_THAT(printed.out, mentions("mystery") && mentions("--shader " + folder / "scale.json"));
+    CHECK(Json::parse(contentsOf(folder / "scale.json"))["source"].text() == "scale.comp");
+
+    folder.write("scale.json", "mine");
+    CHECK_THAT(convscope({"init", shader, "-D", "SIZE=4"}).err, mentions("is not overwritten"));
+    CHECK(contentsOf(folder / "scale.json") == "mine");
+
+    std::filesystem::create_directory(folder / "launch");
+    CHECK(convscope({"init", shader, "-D", "SIZE=4", "-o", folder / "launch/a.json"}).status == 0);
+    CHECK(Json::parse(contentsOf(folder / "launch/a.json"))["source"].text() == "../scale.comp");
+}
+
 TEST_CASE("paths lists the paths and the devices", "[app]")
 {
     const Json json = convscope({"paths", "--json"}).json();
