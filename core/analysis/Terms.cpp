@@ -52,9 +52,14 @@ private:
             if (const Origin origin = m_origins.of(tag);
                 origin.kind == Origin::Computed || origin.packed > 0)
                 m_recipe.complete = false;
-            else if (origin.kind != Origin::Padding)
-                m_recipe.addends.push_back(origin);
+            else if (origin.kind != Origin::Padding && !isForRequantising(origin)) m_recipe.addends.push_back(origin);
         }
+    }
+
+    /// A zero point, or half a step for rounding. Whether it is right shows in the value.
+    bool isForRequantising(const Origin& addend) const
+    {
+        return addend.kind == Origin::Constant && m_origins.problem().requantization;
     }
 
     void visitProduct(Tag tag, const Node& node)

@@ -149,7 +149,9 @@ private:
     void requireSupported() const
     {
         if (!m_unsupported.empty())
-            refuse("{}", m_unsupported);
+            refuse("{}, so it needs a Vulkan device{}", m_unsupported,
+                   m_usesSubgroups ? fmt::format(" with subgroups of {}", m_shader.subgroupSize)
+                                   : "");
     }
 
     void takeMemories(const spirv::Globals& globals, const Case& data)

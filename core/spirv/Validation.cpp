@@ -3,6 +3,7 @@
 #include "spirv/Module.h"
 #include "tensor/InputError.h"
 
+#include <set>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 #include <spirv/unified1/spirv.hpp11>
@@ -12,20 +13,35 @@ namespace {
 
 using spv::Op;
 
+constexpr auto ExtInstWithForwardRefs = Op(4433);
+
 /// The fewest words of each instruction that reflection reads.
 constexpr auto Lengths = std::to_array<std::pair<Op, size_t>>({
-    {Op::OpCapability, 2},     {Op::OpExtInst, 5},
-    {Op::OpSource, 3},         {Op::OpName, 3},
-    {Op::OpMemberName, 4},     {Op::OpDecorate, 3},
-    {Op::OpMemberDecorate, 4}, {Op::OpEntryPoint, 4},
-    {Op::OpExecutionMode, 3},  {Op::OpExecutionModeId, 3},
-    {Op::OpTypeInt, 4},        {Op::OpTypeFloat, 3},
-    {Op::OpTypeVector, 4},     {Op::OpTypeMatrix, 4},
-    {Op::OpTypeArray, 4},      {Op::OpTypeRuntimeArray, 3},
-    {Op::OpTypePointer, 4},    {Op::OpTypeForwardPointer, 3},
-    {Op::OpTypeImage, 9},      {Op::OpTypeSampledImage, 3},
-    {Op::OpConstant, 4},       {Op::OpSpecConstant, 4},
-    {Op::OpVariable, 4},       {Op::OpAccessChain, 4},
+    {Op::OpCapability, 2},
+    {Op::OpExtInst, 5},
+    {ExtInstWithForwardRefs, 5},
+    {Op::OpSource, 3},
+    {Op::OpName, 3},
+    {Op::OpMemberName, 4},
+    {Op::OpDecorate, 3},
+    {Op::OpMemberDecorate, 4},
+    {Op::OpEntryPoint, 4},
+    {Op::OpExecutionMode, 3},
+    {Op::OpExecutionModeId, 3},
+    {Op::OpTypeInt, 4},
+    {Op::OpTypeFloat, 3},
+    {Op::OpTypeVector, 4},
+    {Op::OpTypeMatrix, 4},
+    {Op::OpTypeArray, 4},
+    {Op::OpTypeRuntimeArray, 3},
+    {Op::OpTypePointer, 4},
+    {Op::OpTypeForwardPointer, 3},
+    {Op::OpTypeImage, 9},
+    {Op::OpTypeSampledImage, 3},
+    {Op::OpConstant, 4},
+    {Op::OpSpecConstant, 4},
+    {Op::OpVariable, 4},
+    {Op::OpAccessChain, 4},
     {Op::OpFunctionCall, 4},
 });
 
@@ -33,6 +49,10 @@ constexpr auto NewerCapabilities = std::to_array<std::pair<int, std::string_view
     {4212, "Float8EXT"},
     {5116, "BFloat16TypeKHR"},
     {5394, "CooperativeVectorNV"},
+    {5430, "CooperativeMatrixReductionsNV"},
+    {5431, "CooperativeMatrixConversionsNV"},
+    {5432, "CooperativeMatrixPerElementOperationsNV"},
+    {5433, "CooperativeMatrixTensorAddressingNV"},
     {6022, "CooperativeMatrixKHR"},
 });
 
@@ -56,13 +76,14 @@ void requireWholeInstructions(const SpirvWords& words)
 /// compilers that are newer than the validator fill it in ways that the validator refuses.
 SpirvWords withPlainDebugInformation(const SpirvWords& words)
 {
-    constexpr auto ExtInstWithForwardRefs = Op(4433);
+
     constexpr auto Kept = std::to_array<std::uint32_t>(
         {NonSemanticShaderDebugInfo100DebugSource,
          NonSemanticShaderDebugInfo100DebugSourceContinued, NonSemanticShaderDebugInfo100DebugLine,
          NonSemanticShaderDebugInfo100DebugNoLine});
-    SpirvWords result(words.begin(), words.begin() + HeaderWords);
+    std::vector<std::span<const std::uint32_t>> kept;
     std::map<Id, std::string_view> sets;
+    std::set<Id> dropped;
     for (size_t at = HeaderWords; at < words.size(); at += words[at] >> spv::WordCountShift) {
         const std::span instruction(&words[at], words[at] >> spv::WordCountShift);
         const auto op = Op(instruction[0] & spv::OpCodeMask);
@@ -72,6 +93,14 @@ SpirvWords withPlainDebugInformation(const SpirvWords& words)
         const bool describes = set.starts_with("NonSemantic.") || set.find("DebugInfo") != set.npos;
         if (op == ExtInstWithForwardRefs
             || (describes && (set != DebugSet || std::ranges::count(Kept, instruction[4]) == 0)))
+            dropped.insert(instruction[2]);
+        else
+            kept.push_back(instruction);
+    }
+    SpirvWords result(words.begin(), words.begin() + HeaderWords);
+    for (const std::span<const std::uint32_t> instruction : kept) {
+        const auto op = Op(instruction[0] & spv::OpCodeMask);
+        if (op == Op::OpName && dropped.contains(instruction[1]))
             continue;
         result.insert(result.end(), instruction.begin(), instruction.end());
         if (op == Op::OpSource && instruction[1] > std::uint32_t(spv::SourceLanguage::HLSL))

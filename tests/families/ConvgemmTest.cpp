@@ -151,7 +151,8 @@ TEST_CASE("the convgemm faults give their patterns and findings", "[families]")
 
     const Run endless = runOn(pair, "gallery/unsigned-countdown");
     CHECK(endless.heldBack);
-    CHECK(errorsOf(endless.inspection) == "endless-loop");
+    // The counter also indexes a local array.
+    CHECK(errorsOf(endless.inspection) == "endless-loop out-of-bounds");
     CHECK_THAT(sourceOf(endless, endless.inspection.findings[0].line), mentions("n >= 0"));
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 using spv::Op;
 
-/// With no combiner it exchanges, if the cell equals the second operand or there is none.
+/// With no combiner it exchanges, if there is no second operand or the cell equals it.
 template <class Cells>
 void runAtomic(Subgroup& subgroup, const Operation& operation)
 {
@@ -28,8 +28,10 @@ void runAtomic(Subgroup& subgroup, const Operation& operation)
         if (operation.combiner)
             now = operation.combiner->combine(subgroup, lane, type, old, now);
         subgroup.set(operation.result[0], lane, old);
+        // Swapping a constant for itself is how GLSL reads atomically.
         if (!operation.operands[1].empty()
-            && subgroup.bits(operation.operands[1][0])[lane] != old.bits)
+            && (subgroup.bits(operation.operands[1][0])[lane] != old.bits
+                || operation.operands[0] == operation.operands[1]))
             return;
         if (!step)
             return cells.write(offset, type, now.bits);

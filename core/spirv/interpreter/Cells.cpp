@@ -133,6 +133,8 @@ Fields::Word GlobalCells::loadElement(Index address, int invocation) const
     };
     if (!m_buffer.written && m_buffer.role != Role::Output) {
         const Bits bits = readBits(m_bytes, Index(Bits(address) * Bits(m_width / 8)), m_width);
+        if (m_buffer.role == Role::Constants)
+            return {bits};
         const bool unwritten = m_buffer.role == Role::Temporary && bits == firstLanes(m_width);
         return {bits, unwritten ? leaf(NodeKind::Unwritten, UnwrittenTag)
                                 : leaf(NodeKind::Element, ZeroTag)};

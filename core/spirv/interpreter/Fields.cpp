@@ -82,7 +82,7 @@ Tag Fields::moved(Tag tag, Bits mask, int shift, double result)
 {
     const Tag core = coreOf(tag);
     const NodeKind kind = m_lineage[core].kind;
-    if (tag == PlainTag || kind == NodeKind::Zero || kind == NodeKind::Unwritten)
+    if (tag == PlainTag || kind == NodeKind::Zero || (kind == NodeKind::Unwritten && shift <= 0))
         return tag;
     if (kind == NodeKind::Constant)
         return rewrapped(tag, m_lineage.recorded({result, PlainTag}, m_lane));

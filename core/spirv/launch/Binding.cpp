@@ -25,7 +25,7 @@ Texels texelsFor(const Sizes& sizes, const Resource& resource, const Buffer& buf
         entry == sizes.launch.images.end() ? Launch::Image() : entry->second;
     const std::string& name = resource.names[0];
     Texels texels = resource.texels;
-    if (buffer.role == Role::Constants)
+    if (buffer.size == 0)
         return {texels.type, std::max(texels.channels, 1), texels.dimensions, texels.layered};
 
     // A storage image's format is part of the shader. Any other is the tensor's.
@@ -54,11 +54,14 @@ Texels texelsFor(const Sizes& sizes, const Resource& resource, const Buffer& buf
     texels.size = {count, 1, 1};
     if (!resource.isImage() || (axes == 1 && image.size.empty()))
         return texels;
-    if (image.size.size() != axes || axes > texels.size.size())
-        refuse("{} is an image with {} axes, so images.{}.size needs {} expressions", name, axes,
-               name, axes);
-    std::ranges::transform(image.size, texels.size.begin(), sizes);
-    const Shape shape(texels.size.begin(), texels.size.begin() + Index(axes));
+    Shape shape;
+    std::ranges::transform(image.size, std::back_inserter(shape), sizes);
+    while (shape.size() > axes && shape.back() == 1)
+        shape.pop_back();
+    if (shape.size() != axes || axes > texels.size.size())
+        refuse("the image {} has {} axes, so images.{}.size needs {} expressions", name, axes, name,
+               axes);
+    std::ranges::copy(shape, texels.size.begin());
     if (std::ranges::min(shape) < 1 || elementCount(shape) * channels < buffer.layout.span())
         refuse("{} is {} texels of {} channels, which cannot hold the {} cells of the {}", name,
                shapeText(shape), channels, buffer.layout.span(), buffer.name);
@@ -144,7 +147,8 @@ private:
         std::ranges::copy_if(buffers, std::back_inserter(writable), [&](int buffer) {
             const Role role = m_globals.buffers()[size_t(buffer)].role;
             if (buffers.size() == 1)
-                return role >= Role::Output;
+                return role == Role::Output || role == Role::Temporary
+                       || m_globals.buffers()[size_t(buffer)].size == 0;
             return role == Role::Output
                        ? m_isLast
                        : role == Role::Temporary && m_globals.firstPass(buffer) == m_pass;

@@ -13,6 +13,7 @@ namespace {
 
 std::map<std::string, double> variablesOf(const Problem& problem, const Defines& defines)
 {
+    const Requantization scales = problem.requantization.value_or(Requantization());
     std::map<std::string, double> variables{
         {"N", problem.batch},
         {"C", problem.channels},
@@ -24,6 +25,10 @@ std::map<std::string, double> variablesOf(const Problem& problem, const Defines&
         {"FLIP", problem.mode == Mode::Convolution},
         {"BITS", 8 * traits(problem.types.input).bytes},
         {"SUM_DIGITS", traits(problem.types.accumulator).precision},
+        {"INPUT_ZERO_POINT", problem.inputZeroPoint},
+        {"OUTPUT_ZERO_POINT", scales.outputZeroPoint},
+        {"INPUT_SCALE", scales.inputScale},
+        {"OUTPUT_SCALE", scales.outputScale},
     };
     for (size_t a = 0; a < SpatialAxes; ++a) {
         const Axis& axis = problem.axes[a];
@@ -53,6 +58,7 @@ Expression::Expression(std::string text, const Problem& problem, const Defines& 
     , m_coordinates(coordinates.size())
     , m_parser(std::make_unique<mu::Parser>())
 {
+    setFilter(problem, 0);
     static const std::regex Assignment("[^=<>!]=[^=]");
     if (std::regex_search(m_text, Assignment))
         refuse("cannot read the expression \"{}\": write == to compare", m_text);
@@ -89,6 +95,14 @@ Expression::Expression(std::string text, const Problem& problem, const Defines& 
 }
 
 Expression::~Expression() = default;
+
+void Expression::setFilter(const Problem& problem, Index filter)
+{
+    const auto& scales = problem.requantization;
+    m_variables["WEIGHTS_ZERO_POINT"] = double(problem.weightsZeroPoint(filter));
+    m_variables["WEIGHTS_SCALE"] =
+        !scales ? 1 : scales->weightsScales[scales->weightsScales.size() == 1 ? 0 : size_t(filter)];
+}
 
 double Expression::value() const
 {

@@ -25,6 +25,8 @@ public:
     /// Refuses a value that is not a whole number.
     Index integer() const;
     double valueAt(std::span<const Index> coordinates);
+    /// Chooses whose zero point and scale the weights' are. At first they are filter 0's.
+    void setFilter(const Problem& problem, Index filter);
     /// "G = 2, DH = 1": the variables that it uses.
     std::string variablesText() const;
 

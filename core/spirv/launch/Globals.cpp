@@ -13,6 +13,19 @@ Tensor zeroTensor(DType type, const Layout& layout)
     return tensor;
 }
 
+Tensor filled(Tensor table, const std::string& text, const Sizes& sizes)
+{
+    Expression expression(text, sizes.data.problem, sizes.defines, {"i"});
+    for (Index i = 0; i < table.size(); ++i) {
+        expression.setFilter(sizes.data.problem, std::min(i, sizes.data.problem.filters - 1));
+        const double value = expression.valueAt({&i, 1});
+        table.set(i, value);
+        if (!isFloat(table.type()) && table.at(i) != value)
+            refuse("cell {} is {}, which {} does not hold", i, value, traits(table.type()).name);
+    }
+    return table;
+}
+
 Index firstByte(const Buffer& buffer)
 {
     return buffer.layout.offset() * traits(buffer.type).bytes;
@@ -48,7 +61,7 @@ void Globals::widen(int buffer, Index cells)
 {
     Buffer& declared = m_buffers[size_t(buffer)];
     requireMemory(32 * double(cells), "an image");
-    if (declared.role != Role::Constants)
+    if (declared.size > 0)
         declared.size = std::max(declared.size, cells);
     size_t& bytes = m_memories[memoryOf(buffer)].bytes;
     bytes = std::max(bytes, size_t(endByte(declared)));
@@ -75,20 +88,21 @@ Tensor Globals::tensorFor(const std::string& name, Role role) const
 {
     const Case& data = m_sizes.data;
     const Types& types = data.problem.types;
-    if (role == Role::Constants)
+    if (name == Launch::Unused)
         return {DType::F32, Shape{0}};
     const Index offset =
         m_sizes.launch.offsets.contains(name) ? m_sizes(m_sizes.launch.offsets.at(name)) : 0;
     if (offset < 0)
         refuse("the {}'s offset is {}, but must not be negative", name, offset);
     requireMemory(32 * double(offset), "the gaps in a buffer");
-    if (role == Role::Temporary) {
-        const auto& [size, asked] = m_sizes.launch.scratch.at(name);
+    if (role > Role::Output) {
+        const auto& [size, asked, value] = m_sizes.launch.scratch.at(name);
         const DType type = asked.value_or(types.input);
         const Index count = std::max<Index>(m_sizes(size), 1);
-        requireMemory(4 * double(count) * traits(type).bytes,
-                      fmt::format("the scratch buffer {}", name));
-        return {type, Layout({count}).movedBy(offset)};
+        requireMemory(4 * double(count) * traits(type).bytes, fmt::format("the buffer {}", name));
+        const Tensor tensor(type, Layout({count}).movedBy(offset));
+        return value ? concerning("tables." + name, [&] { return filled(tensor, *value, m_sizes); })
+                     : tensor;
     }
     const Layout layout = layoutFor(m_sizes, role).movedBy(offset);
     requireMemory(32 * double(layout.span() - elementCount(layout.shape())),
@@ -102,10 +116,11 @@ Tensor Globals::tensorFor(const std::string& name, Role role) const
 
 void Globals::add(const std::string& name, size_t memory)
 {
-    const Role role = name == Launch::Unused ? Role::Constants
-                      : m_sizes.launch.scratch.contains(name)
-                          ? Role::Temporary
-                          : rowNamed(TensorRoleNames, "role", name).value;
+    const auto scratch = m_sizes.launch.scratch.find(name);
+    const Role role = scratch != m_sizes.launch.scratch.end()
+                          ? (scratch->second.value ? Role::Constants : Role::Temporary)
+                      : name == Launch::Unused ? Role::Constants
+                                               : rowNamed(TensorRoleNames, "role", name).value;
     Tensor tensor = tensorFor(name, role);
     // A buffer is whole words, so a shader may load the word that holds its last half or byte.
     const Index perWord = std::max(4 / traits(tensor.type()).bytes, 1);
@@ -132,12 +147,12 @@ void Globals::add(const std::string& name, size_t memory)
     }
     Dispatch::Memory& held = m_memories[memory];
     held.bytes =
-        std::max<size_t>({held.bytes, size_t(endByte(buffer)), role == Role::Constants ? 16U : 0U});
+        std::max<size_t>({held.bytes, size_t(endByte(buffer)), buffer.size == 0 ? 16U : 0U});
     const auto start = size_t(firstByte(buffer));
-    if (role < Role::Output || buffer.zeroed)
+    const bool needsSentinel = (role == Role::Output || role == Role::Temporary) && !buffer.zeroed;
+    if (!needsSentinel && buffer.size > 0)
         held.pieces.push_back({start, tensor.bytes().subspan(start)});
     // The gaps are zero, unless something there has to show that it was never written.
-    const bool needsSentinel = (role == Role::Output || role == Role::Temporary) && !buffer.zeroed;
     const bool isFirst = std::ranges::count(m_memoryOf, memory) == 0;
     held.fill = needsSentinel ? Sentinel : isFirst ? std::byte{0} : held.fill;
 

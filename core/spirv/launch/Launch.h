@@ -44,9 +44,11 @@ struct Launch {
         std::optional<std::string> size;
     };
 
+    /// Or a table, if it has a value for each cell.
     struct Scratch {
         std::string size;
         std::optional<DType> type;
+        std::optional<std::string> value;
     };
 
     struct Image {

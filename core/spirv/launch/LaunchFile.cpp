@@ -83,9 +83,16 @@ std::vector<Launch::LayoutRule> layoutRules(const Json& json)
 Launch::Scratch scratchOf(const Json& json)
 {
     if (!json.isObject())
-        return {json.scalarText(), {}};
+        return {json.scalarText()};
     json.allowOnly({"size", "dtype"});
     return {json["size"].scalarText(), parseDType(json["dtype"].text())};
+}
+
+Launch::Scratch tableOf(const Json& json)
+{
+    json.allowOnly({"size", "dtype", "value"});
+    return {json["size"].scalarText(), parseDType(json["dtype"].text()),
+            json["value"].scalarText()};
 }
 
 Launch::Image imageOf(const Json& json)
@@ -101,8 +108,13 @@ void readBuffers(const Json& root, Launch& launch)
 {
     std::vector<std::string_view> roles{"input",  "weights",      "bias",
                                         "output", Launch::Unused, Launch::Values};
-    for (const auto& [name, value] : membersOf(root, "scratch"))
-        roles.push_back(launch.scratch.emplace(name, scratchOf(value)).first->first);
+    for (const auto& [key, read] : {std::pair("scratch", &scratchOf), {"tables", &tableOf}}) {
+        for (const auto& [name, value] : membersOf(root, key)) {
+            if (std::ranges::count(roles, name) > 0)
+                refuse("{}.{} needs a name of its own", key, name);
+            roles.push_back(launch.scratch.emplace(name, read(value)).first->first);
+        }
+    }
     const auto known = [&](std::string_view what, const Json& json) {
         std::vector<std::string> names = json.texts();
         for (const std::string& name : names) {
@@ -179,8 +191,8 @@ Launch parseLaunch(std::string_view json)
 {
     const Json root = Json::parse(json);
     allowPassKeysAnd(root, {"defines", "choices", "computed_defines", "include_dirs", "requires",
-                            "case", "subgroup_size", "buffers", "scratch", "images", "zero_output",
-                            "layouts", "offsets", "passes"});
+                            "case", "subgroup_size", "buffers", "scratch", "tables", "images",
+                            "zero_output", "layouts", "offsets", "passes"});
     requireNoGaps(root);
     Launch launch;
     for (const auto& [name, value] : membersOf(root, "defines"))
