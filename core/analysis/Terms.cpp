@@ -52,7 +52,8 @@ private:
             if (const Origin origin = m_origins.of(tag);
                 origin.kind == Origin::Computed || origin.packed > 0)
                 m_recipe.complete = false;
-            else if (origin.kind != Origin::Padding && !isForRequantising(origin)) m_recipe.addends.push_back(origin);
+            else if (origin.kind != Origin::Padding && !isForRequantising(origin))
+                m_recipe.addends.push_back(origin);
         }
     }
 

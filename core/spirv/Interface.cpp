@@ -191,8 +191,9 @@ Resource resourceOf(const Module& module, const Instruction& variable, const Use
         return other.op == Op::OpVariable && other.type == variable.type;
     };
     const bool ownsBlock = std::ranges::count_if(module.globals(), sharesType) == 1;
-    const bool lone = module.definition(resource.type).op == Op::OpTypeStruct
-                      && module.length(resource.type) == 1;
+    const bool lone =
+        module.definition(resource.type).op == Op::OpTypeStruct && module.length(resource.type) == 1
+        && module.definition(module.memberType(resource.type, 0)).op == Op::OpTypeRuntimeArray;
     resource.names = {module.name(id), ownsBlock ? module.name(resource.type) : "",
                       ownsBlock && lone ? module.name(resource.type, 0) : "", resource.slot, full};
     std::erase(resource.names, "");

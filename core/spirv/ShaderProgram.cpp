@@ -64,7 +64,8 @@ public:
         requireSupported();
         std::vector<Tensor> globals = m_tensors;
         for (size_t i = 0; i < globals.size(); ++i) {
-            if (m_bindings[0].buffers[i].role >= Role::Output)
+            if (const Role role = m_bindings[0].buffers[i].role;
+                role == Role::Output || role == Role::Temporary)
                 globals[i] = spirv::freshTensor(m_bindings[0].buffers[i]);
         }
         Execution execution{.output = globals[m_output], .ranOn = "the interpreter"};

@@ -12,8 +12,8 @@ namespace {
 Inspection inspectShader(const char* body, const CheckSettings& settings = {})
 {
     const Case data = caseOf("mb1ic1iw80oc1kw1");
-    const auto program =
-        bindShader(shaderOf("shared float s[64]; shared vec4 q[80];", body, data), data);
+    const auto program = bindShader(
+        shaderOf("shared float s[64]; shared vec4 q[80]; shared int n;", body, data), data);
     return Inspector(*program, data, settings).result();
 }
 
@@ -61,6 +61,38 @@ private:
 };
 
 } // namespace
+
+TEST_CASE("atomics and subgroup barriers order only what they promise to", "[analysis]")
+{
+    const char* const cleared = "if (t == 0) n = 0; barrier();\n";
+    const auto after = [&](const char* body) {
+        return kindsFor((std::string(cleared) + body).c_str());
+    };
+    CHECK(after("atomicAdd(n, 1); barrier();\nr = n;").empty());
+    CHECK(after("atomicAdd(n, 1);\nr = n;") == "race:9 race:10 ");
+    CHECK(after("int old = n; while (atomicCompSwap(n, old, old + 1) != old) old = n - 0 * t;")
+              .find("race")
+          != std::string::npos);
+    CHECK(after("int old; do old = n; while (atomicCompSwap(n, old, old + 1) != old);").empty());
+    CHECK(kindsFor("if (t == 0) n = 0;\natomicAdd(n, 1);") == "race:9 ");
+    CHECK(kindsFor("atomicAdd(n, 1); barrier();\nr = n;") == "uninitialized-read:8 ");
+
+    CHECK(kindsFor("s[t] = v; subgroupBarrier();\nr = s[t ^ 1]; subgroupBarrier();\ns[t] = r;")
+              .empty());
+    CHECK(kindsFor("s[t] = v; subgroupBarrier();\nr = s[t ^ 1];\ns[t] = r;") == "race:10 ");
+    CHECK(kindsFor("s[t] = v; subgroupBarrier();\nr = s[39 - t];") == "race:8 race:9 ");
+}
+
+TEST_CASE("a local variable that is unset, or indexed past its end", "[analysis]")
+{
+    CHECK(kindsFor("float sum = 0;\nsum += v; r = sum;").empty());
+    CHECK(kindsFor("float sum;\nsum += v; r = sum;") == "uninitialized-read:9 ");
+    CHECK_THAT(inspectShader("float a[2]; a[t % 2] = v;\nr = a[0];").findings.at(0).text,
+               mentions("Thread 1 of workgroup (0, 0, 0) reads a, which has not been set"));
+    CHECK(kindsFor("vec2 half_; half_.x = v; vec2 copy = half_; r = copy.x;").empty());
+    CHECK(kindsFor("float a[3] = float[](1, 2, 3);\nr = a[t % 3];").empty());
+    CHECK(kindsFor("float a[3] = float[](1, 2, 3);\nr = a[t % 4];") == "out-of-bounds:9 ");
+}
 
 TEST_CASE("races in LDS", "[analysis]")
 {

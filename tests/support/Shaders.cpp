@@ -4,16 +4,16 @@ namespace convscope {
 namespace {
 
 constexpr auto Declarations = R"(#version 450
+#extension GL_KHR_shader_subgroup_basic : enable
 layout(binding = 0) readonly buffer X { float x[]; };
 layout(binding = 1) readonly buffer W { float w[]; };
 layout(binding = 2) buffer Y { float y[]; };
-layout(binding = 3) uniform Sizes { int width; ivec2 more; };
-layout(local_size_x = 10, local_size_y = 4) in;
+layout(binding = 3) uniform Sizes { int width; }; layout(local_size_x = 10, local_size_y = 4) in;
 )";
 
 constexpr auto LaunchFile =
     R"json({"source": "test.comp", "buffers": {"X": "input", "W": "weights", "2": "output"},
-    "values": {"width": "W", "more": ["KW", "7 % 4 + max(1, log2(8))"]}, "dispatch": ["ceil(OW / 40)", 1, 1]})json";
+    "values": {"width": "W"}, "dispatch": ["ceil(OW / 40)", 1, 1]})json";
 
 } // namespace
 

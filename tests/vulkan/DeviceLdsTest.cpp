@@ -133,7 +133,7 @@ TEST_CASE("the dump is of the chosen barrier and group, however the launch is sp
 
 TEST_CASE("every version of SPIR-V can be dumped", "[vulkan]")
 {
-    for (int minor = 0; minor <= 5; ++minor) {
+    for (int minor = 0; minor <= 6; ++minor) {
         INFO("SPIR-V 1." << minor);
         // It has a second entry point, a signed built-in, and no unsigned type.
         const std::string text = fmt::format(R"(OpCapability Shader OpMemoryModel Logical GLSL450
