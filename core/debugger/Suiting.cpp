@@ -12,6 +12,7 @@ namespace convscope {
 namespace {
 
 constexpr std::string_view BiasLeftOut = "The bias is left out, as the shader takes none.";
+constexpr std::string_view StandIn = "This problem was chosen to suit a shader.";
 
 struct SmallProblem {
     std::string_view descriptor;
@@ -19,9 +20,10 @@ struct SmallProblem {
     std::string_view type;
 };
 
+constexpr SmallProblem ThreeByThree{"mb1ic16ih16oc16kh3ph1"};
 constexpr SmallProblem Pointwise{"mb1ic16ih16oc16kh1"};
 constexpr auto SmallProblems = std::to_array<SmallProblem>({
-    {"mb1ic16ih16oc16kh3ph1"},
+    ThreeByThree,
     Pointwise,
     {"mb1ic16ih18oc16kh3"},
     {"g16mb1ic16ih16oc16kh3ph1"},
@@ -29,9 +31,9 @@ constexpr auto SmallProblems = std::to_array<SmallProblem>({
     {"mb1ic16ih16oc16kh5ph2"},
     {"mb1ic64ih32oc64kh3ph1"},
     {"mb1ic64ih32oc64kh1"},
-    {"mb1ic16ih16oc16kh3ph1", "f16"},
+    {ThreeByThree.descriptor, "f16"},
     {Pointwise.descriptor, "f16"},
-    {"mb1ic16ih16oc16kh3ph1", "int8"},
+    {ThreeByThree.descriptor, "int8"},
 });
 
 Case smallCase(const SmallProblem& problem, const PathRequest& path)
@@ -39,7 +41,9 @@ Case smallCase(const SmallProblem& problem, const PathRequest& path)
     CaseRequest request{std::string(problem.descriptor)};
     if (!problem.type.empty())
         request.flags["dtype"] = problem.type;
-    return openCase(request, path);
+    Case data = openCase(request, path);
+    data.notes.emplace_back(StandIn);
+    return data;
 }
 
 /// The same sizes with the type, the activation and whatever else the launch file's "case" gives.
@@ -83,21 +87,23 @@ bool isMostlyWrong(const Run& run)
     return !run.heldBack && 2 * run.judgement.mismatches > run.judgement.actual.size();
 }
 
-/// A shader that is not told the kernel's size works for one size only. So if it gets an example
-/// mostly wrong and a 1x1 problem mostly right, then that is its size, and no fault is hidden.
-Run runOnExample(const Case& example, const PathRequest& path, Devices& devices)
+/// For a problem that the user did not choose. A shader that is not told the kernel's size works
+/// for one size only. So if it gets 3x3 mostly wrong and 1x1 mostly right, or the other way round,
+/// then that is its size, and no fault is hidden.
+Run runAtItsSize(const Case& data, const PathRequest& path, Devices& devices)
 {
-    Run run = runPath(example, path, devices);
+    Run run = runPath(data, path, devices);
     const Bytes launch = readFile(launchFileOf(path.shader));
     if (!isMostlyWrong(run) || launch.text().find("KH") != std::string::npos
         || launch.text().find("KW") != std::string::npos)
         return run;
-    const Case pointwise = smallCase(Pointwise, path);
-    if (std::vector<std::string> files; refusalOf(pointwise, path, devices, files))
+    const Case resized =
+        smallCase(data.problem.width().kernel == 1 ? ThreeByThree : Pointwise, path);
+    if (std::vector<std::string> files; refusalOf(resized, path, devices, files))
         return run;
-    Run other = runPath(pointwise, path, devices);
-    other.notes.emplace_back("The shader takes no kernel size and gets the example wrong, so this "
-                             "is a 1x1 problem.");
+    Run other = runPath(resized, path, devices);
+    other.notes.push_back(fmt::format("The shader takes no kernel size, and gets {} wrong.",
+                                      descriptorOf(data.problem)));
     return other.heldBack || isMostlyWrong(other) ? run : other;
 }
 
@@ -189,15 +195,16 @@ Run runNewShader(const Case& data, const PathRequest& path, Devices& devices)
     const Case suited = withLaunchFields(suitedToPath(data, path), path);
     std::vector<std::string> files;
     const std::optional<std::string> refusal = refusalOf(suited, path, devices, files);
-    if (!refusal && !suited.generated.contains(Role::Weights))
-        return runOnExample(suited, path, devices);
+    const bool isExample = !data.generated.contains(Role::Weights);
+    if (!refusal && (isExample || std::ranges::count(data.notes, StandIn) > 0))
+        return runAtItsSize(suited, path, devices);
     for (size_t i = 0; refusal && i < SmallProblems.size(); ++i) {
         const Case small = smallCase(SmallProblems[i], path);
         if (refusalOf(small, path, devices, files))
             continue;
         Run run = runPath(small, path, devices);
-        run.notes.push_back(fmt::format("This is another problem, as the shader cannot run {}: {}.",
-                                        descriptorOf(data.problem), *refusal));
+        run.notes.push_back(
+            fmt::format("The shader cannot run {}: {}.", descriptorOf(data.problem), *refusal));
         return run;
     }
     return runPath(suited, path, devices);

@@ -216,7 +216,19 @@ TEST_CASE("a new shader gets a problem that suits it, but never in place of the 
 
     const Run example = runNewShader(loadCase({"example:cat"}), path, validatedDevices());
     CHECK(example.isGood());
-    CHECK_THAT(example.notes.back(), mentions("another problem") && mentions("along the rows"));
+    CHECK_THAT(example.notes.back(),
+               mentions("cannot run mb1ic3ih56") && mentions("along the rows"));
+
+    // With its size written in, it is refused nothing, and is right only for 1x1.
+    const PathRequest fixed{.shader = folder.write("fixed.json", R"json({"source": "row.comp",
+        "defines": {"SHORT": 0}, "buffers": {"X": "input", "W": "weights", "Y": "output"},
+        "values": {"channels": "C", "height": "H", "width": "W", "taps": 1, "pad": 0, "outWidth": "OW"},
+        "dispatch": ["ceil(OW / 16)", "OH", "K"]})json")};
+    CHECK(runNewShader(caseOf("mb1ic1ih4oc1kh3ph1"), fixed, validatedDevices()).judgement.mismatches
+          > 8);
+    Case unchosen = caseOf("mb1ic1ih4oc1kh3ph1");
+    unchosen.generated.clear();
+    CHECK(runNewShader(unchosen, fixed, validatedDevices()).isGood());
 
     const PathRequest rectified{
         .shader = folder.write("relu.json",

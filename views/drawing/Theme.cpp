@@ -46,6 +46,7 @@ QComboBox::drop-down { border: none; width: 0; }
 QLineEdit { background: #0f1115; border: 1px solid transparent; border-radius: 5px; padding: 5px 9px; }
 QPlainTextEdit, QTableView, QListWidget, QAbstractScrollArea#channels { background: #20242c; border: none; }
 QPlainTextEdit[role="well"] { background: #14161b; border-radius: 5px; }
+QDialog QPlainTextEdit[role="well"] { background: #0f1115; border: 1px solid #2e3440; }
 QTableView, QListWidget { selection-background-color: #3a4354; }
 QComboBox#file, QLineEdit#laneFilter { padding: 1px 7px; font-size: 12px; }
 QTableCornerButton::section, QHeaderView { background: #20242c; border: none; }
@@ -125,6 +126,7 @@ void theme::makeDense(QTableView& table)
     table.verticalHeader()->setDefaultSectionSize(19);
     table.verticalHeader()->setHighlightSections(false);
     table.horizontalHeader()->setHighlightSections(false);
+    table.horizontalHeader()->setTextElideMode(Qt::ElideRight);
 }
 
 QFont theme::smallFont()

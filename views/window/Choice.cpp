@@ -18,20 +18,22 @@ void Choice::paintEvent(QPaintEvent* /*event*/)
     QStylePainter painter(this);
     QStyleOptionComboBox option;
     initStyleOption(&option);
-    option.currentText = caption();
+    option.currentText = caption(
+        fontMetrics().elidedText(currentText(), Qt::ElideRight, width() - sizeFor(0).width() + 1));
     painter.drawComplexControl(QStyle::CC_ComboBox, option);
     painter.drawControl(QStyle::CE_ComboBoxLabel, option);
 }
 
-QString Choice::caption() const
+QString Choice::caption(const QString& value) const
 {
-    return QString("%1: %2 ▾")
-        .arg(accessibleName(), fontMetrics().elidedText(currentText(), Qt::ElideRight, 120));
+    return QString("%1: %2 ▾").arg(accessibleName(), value);
 }
 
-QSize Choice::sizeHint() const
+QSize Choice::sizeFor(int value) const
 {
-    return {fontMetrics().horizontalAdvance(caption()) + 30, QComboBox::sizeHint().height()};
+    return {fontMetrics().horizontalAdvance(caption({})) + 30
+                + std::min(value, fontMetrics().horizontalAdvance(currentText())),
+            QComboBox::sizeHint().height()};
 }
 
 } // namespace convscope

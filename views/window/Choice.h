@@ -9,14 +9,16 @@ class Choice : public QComboBox {
 public:
     explicit Choice(const QString& name);
 
-    QSize sizeHint() const override;
-    QSize minimumSizeHint() const override { return sizeHint(); }
+    QSize sizeHint() const override { return sizeFor(150); }
+    QSize minimumSizeHint() const override { return sizeFor(60); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    QString caption() const;
+    QString caption(const QString& value) const;
+    /// With no more than this many pixels for the value.
+    QSize sizeFor(int value) const;
 };
 
 } // namespace convscope

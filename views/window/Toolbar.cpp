@@ -46,6 +46,7 @@ Toolbar::Toolbar(Controller& controller, Opener& opener)
     m_descriptor->setFont(theme::fixedFont());
     m_descriptor->setPlaceholderText("mb1ic3ih32oc8kh3ph1");
     m_descriptor->setMaximumWidth(380);
+    m_descriptor->setMinimumWidth(200);
     row->addWidget(m_descriptor, 40);
     auto* const path = new PathChoice(controller);
     m_needRun = {m_data, path};
