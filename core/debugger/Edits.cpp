@@ -7,7 +7,7 @@
 namespace convscope {
 namespace {
 
-using Lines = std::span<const std::string_view>;
+using LineSpan = std::span<const std::string_view>;
 
 std::vector<std::string_view> unindentedLines(std::string_view text)
 {
@@ -34,7 +34,7 @@ SharedEnds sharedEnds(const Items& first, const Items& second)
     return ends;
 }
 
-size_t mostSimilar(std::string_view line, Lines candidates)
+size_t mostSimilar(std::string_view line, LineSpan candidates)
 {
     const auto similarity = [&](std::string_view other) {
         const auto [head, tail] = sharedEnds(line, other);
@@ -45,7 +45,7 @@ size_t mostSimilar(std::string_view line, Lines candidates)
 
 /// As a patience diff does, it trusts the lines that each side has exactly once. The nearest of
 /// them on either side of `index` fence in where it can have gone.
-size_t follow(Lines before, Lines after, size_t index)
+size_t follow(LineSpan before, LineSpan after, size_t index)
 {
     const auto [head, tail] = sharedEnds(before, after);
     if (index < head)
