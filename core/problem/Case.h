@@ -43,6 +43,9 @@ struct Case {
     std::optional<Tensor> actual;
     /// The layout in which the user keeps outputs; empty for the logical order.
     AxisOrder outputOrder;
+    /// For the weights' gradient, whose operands are not in `inMemory`: the layout of x and dy.
+    AxisOrder operandOrder;
+
     /// The input, the weights and the output as they lie in the kernel's memory, where that is not
     /// row-major. A kernel may misread those bytes, gaps and all.
     std::map<Role, Tensor> inMemory;

@@ -15,8 +15,9 @@
 
 namespace convscope {
 
-/// The backward passes are these over relabelled axes; see Backward.h.
 enum class Op : std::uint8_t { Conv, ConvTranspose, Local };
+/// The backward pass that an Op stands for, over relabelled axes; see Backward.h.
+enum class Gradient : std::uint8_t { None, Data, Weights };
 enum class Mode : std::uint8_t { Correlation, Convolution };
 enum class Activation : std::uint8_t { None, Relu, Relu6 };
 enum class Rounding : std::uint8_t { Single, Double };
@@ -94,6 +95,7 @@ struct Problem {
     Index inputZeroPoint = 0;
     Shape weightsZeroPoints{0}; // one, or one for each filter
     std::optional<Requantization> requantization;
+    Gradient gradient = Gradient::None;
 
     std::span<Axis> usedAxes() { return std::span(axes).last(rank); }
     std::span<const Axis> usedAxes() const { return std::span(axes).last(rank); }
