@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "debugger/Comparison.h"
+#include "debugger/Layers.h"
 #include "debugger/Report.h"
 #include "debugger/ResultJson.h"
 #include "tensor/InputError.h"
@@ -85,6 +86,8 @@ void saveTraceAtFault(const std::string& file, const Run& run)
 
 Outcome checkCommand(const Options& options, Devices& devices)
 {
+    if (!options.filter.empty() || hasSeveralLayers(options.request))
+        return checkLayersCommand(options, devices);
     if (showsSavedTrace(options.request, options.path) && options.saveCase.empty())
         return checkOne(openTrace(options.request.source, options.path).run, options);
     const Case data = openCase(options.request, options.path);

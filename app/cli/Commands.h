@@ -11,6 +11,8 @@ struct Outcome {
 };
 
 Outcome checkCommand(const Options& options, Devices& devices);
+Outcome checkLayersCommand(const Options& options, Devices& devices);
+Outcome layersCommand(const Options& options, Devices& devices);
 Outcome stepCommand(const Options& options, Devices& devices);
 Outcome sweepCommand(const Options& options, Devices& devices);
 Outcome shrinkCommand(const Options& options, Devices& devices);

@@ -40,14 +40,13 @@ void addDefineOption(CLI::App& app, PathRequest& path)
         ->allow_extra_args(false);
 }
 
-CLI::Option* addCaseOptions(CLI::App& app, Options& options)
+void addCaseOptions(CLI::App& app, Options& options)
 {
     using Text = const std::string&;
     CaseRequest& request = options.request;
-    CLI::Option* const source =
-        app.add_option("CASE", request.source,
-                       "a case file, an .onnx model, a .convtrace, example:cat, or a descriptor "
-                       "such as mb1ic3ih32oc8kh3ph1");
+    app.add_option("CASE", request.source,
+                   "a case file, an .onnx model, a folder, a .convtrace, example:cat, or a "
+                   "descriptor such as mb1ic3ih32oc8kh3ph1; not needed with --input and --weights");
     CLI::Option* const path =
         app.add_option("--path", options.path.name,
                        "a built-in path, from `convscope paths`; for check, also all")
@@ -75,7 +74,8 @@ CLI::Option* addCaseOptions(CLI::App& app, Options& options)
                    "for one run on a device or of a program; the default is 60")
         ->type_name("SECONDS")
         ->check(CLI::Range(0.001, 1e6).description(""));
-    app.add_option("--node", request.node, "which convolution of an ONNX model")->type_name("NAME");
+    app.add_option("--node", request.node, "which layer of a model or of a folder of captures")
+        ->type_name("NAME");
     app.add_option("--seed", request.generator.seed, "for generated tensors; the default is 1")
         ->type_name("N")
         ->check(CLI::Range(Index{0}, Index{1} << 53).description(""));
@@ -97,7 +97,6 @@ CLI::Option* addCaseOptions(CLI::App& app, Options& options)
         })->group("Fields of the case file");
     }
     program->excludes("--actual");
-    return source;
 }
 
 void addCheckOptions(CLI::App& app, CheckSettings& checks)
@@ -131,6 +130,11 @@ void addPositionOptions(CLI::App& app, Options& options)
                      [&](Index step) { options.target.step = step; });
     addOption<int>(app, "--lane", "N", "the lane or thread whose variables are shown",
                    [&](int lane) { options.target.lane = lane; });
+}
+
+bool namesItsTensors(const CaseRequest& request)
+{
+    return request.flags.contains("input") && request.flags.contains("weights");
 }
 
 bool parse(CLI::App& app, const std::vector<std::string>& arguments, std::ostream& out)
@@ -169,13 +173,15 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         *app.add_subcommand("sweep", "Run a grid of problems, and map where they fail");
     CLI::App& shrink =
         *app.add_subcommand("shrink", "Find the smallest problem that fails in the same way");
+    CLI::App& layers = *app.add_subcommand(
+        "layers", "List the convolutions of a model or of a folder of captures");
     CLI::App& init = *app.add_subcommand("init", "Write a first launch file for a shader");
     CLI::App& paths =
         *app.add_subcommand("paths", "List the built-in paths and the Vulkan devices");
-    for (CLI::App* command : {&check, &step, &sweep, &shrink, &init, &paths})
+    for (CLI::App* command : {&check, &step, &sweep, &shrink, &layers, &init, &paths})
         command->add_flag("--json", options.json, "print one JSON object");
     for (CLI::App* command : {&check, &step, &sweep, &shrink}) {
-        addCaseOptions(*command, options)->required();
+        addCaseOptions(*command, options);
         addCheckOptions(*command, options.path.checks);
     }
     for (CLI::App* command : {&check, &step, &shrink})
@@ -198,6 +204,18 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         .add_option("--save-variation", options.saveVariation,
                     "with --repeat, save how many runs differ at each output")
         ->type_name("FILE.npy");
+    check.add_option("--only", options.filter, "check the layers that have these words")
+        ->type_name("TEXT");
+    layers.add_option("MODEL", options.request.source, "an .onnx model, or a folder of captures")
+        ->required();
+    addOption<std::vector<std::string>>(
+        layers, "TEXT", "", "words that a layer's names, type, shapes or descriptor must have",
+        [&](const std::vector<std::string>& words) {
+            options.filter = CLI::detail::join(words, " ");
+        });
+    addOption<std::string>(
+        layers, "--input-shape", "N,C,H,W", "of the model's input",
+        [&](const std::string& text) { options.request.flags["input_shape"] = text; });
     init.add_option("SHADER", options.path.shader, "GLSL, HLSL or SPIR-V")->required();
     addDefineOption(init, options.path);
     init.add_option("--entry", options.entry, "the entry point")->type_name("NAME");
@@ -215,7 +233,11 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         rowNamed(commands, "command", arguments[0]);
     if (!parse(app, arguments.empty() ? std::vector<std::string>{"--help"} : arguments, out))
         return std::nullopt;
-    options.command = app.get_subcommands().front()->get_name();
+    const CLI::App& command = *app.get_subcommands().front();
+    options.command = command.get_name();
+    if (command.get_option_no_throw("CASE") && options.request.source.empty()
+        && !namesItsTensors(options.request))
+        refuse("CASE is required, unless --input and --weights are given (see --help)");
     return options;
 }
 
@@ -223,7 +245,7 @@ std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& ar
                                               std::ostream& out)
 {
     Options options;
-    options.request.source = "example:cat";
+
     CLI::App app("Steps through a convolution in a window.", "convscope-gui");
     addCaseOptions(app, options);
     addCheckOptions(app, options.path.checks);
@@ -231,7 +253,11 @@ std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& ar
     app.add_option("--screenshot", options.screenshot,
                    "print the verdict, save a picture of the window, and quit")
         ->type_name("FILE.png");
-    return parse(app, arguments, out) ? std::optional(options) : std::nullopt;
+    if (!parse(app, arguments, out))
+        return std::nullopt;
+    if (options.request.source.empty() && !namesItsTensors(options.request))
+        options.request.source = "example:cat";
+    return options;
 }
 
 std::string printable(std::string_view text)

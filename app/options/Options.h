@@ -26,6 +26,8 @@ struct Options {
     bool deviceLds = false;
     /// A sweep's axes, as they were typed.
     std::vector<std::string> varied;
+    /// Words that a model's layers must have.
+    std::string filter;
     /// For `init`.
     std::string entry;
     std::string launchFile;

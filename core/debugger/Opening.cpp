@@ -1,5 +1,6 @@
 #include "debugger/Opening.h"
 
+#include "debugger/LayerSource.h"
 #include "debugger/UserShader.h"
 #include "tensor/InputError.h"
 
@@ -7,8 +8,10 @@ namespace convscope {
 
 Case openCase(const CaseRequest& request, const PathRequest& path)
 {
-    if (!isTraceFile(request.source))
-        return loadCase(path.shader.empty() ? request : suitedToShader(request, path.shader));
+    if (!isTraceFile(request.source)) {
+        const CaseRequest chosen = withLayerChosen(request);
+        return loadCase(path.shader.empty() ? chosen : suitedToShader(chosen, path.shader));
+    }
     if (!request.flags.empty())
         refuse("{} is set, but a trace's case cannot be changed", request.flags.begin()->first);
     return concerning(request.source, [&] { return readTrace(request.source).data; });

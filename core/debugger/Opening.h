@@ -7,7 +7,8 @@
 namespace convscope {
 
 /// As loadCase, where a trace is a case too, with its saved output as the actual one.
-/// A generated case suits the path.
+/// So is a folder with a case file, and a layer of a folder of captures. A generated case suits the
+/// path.
 Case openCase(const CaseRequest& request, const PathRequest& path = {});
 
 /// Whether the request is to see a trace as it was saved, not to run its case again.

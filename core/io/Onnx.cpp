@@ -1,234 +1,253 @@
+// From one of a model's nodes to a draft.
 #include "io/Onnx.h"
 
-#include "io/Raw.h"
+#include "io/onnx/Graph.h"
 #include "tensor/InputError.h"
 
-#include <fmt/ranges.h>
-#include <onnx/onnx_pb.h>
-#include <onnx/shape_inference/implementation.h>
-
-#include <charconv>
-#include <climits>
+#include <set>
 
 namespace convscope {
 namespace {
 
-using onnx::TensorProto;
+struct OnnxOperator {
+    std::string_view name;
+    std::string_view op;
+    /// The case file's key for each of its inputs.
+    std::array<std::string_view, 9> inputs;
+    int required = 2;
+};
 
-DType typeOf(int code)
+constexpr auto OnnxOperators = std::to_array<OnnxOperator>({
+    {"Conv", "conv", {"input", "weights", "bias"}},
+    {"ConvTranspose", "conv_transpose", {"input", "weights", "bias"}},
+    {"ConvInteger", "conv", {"input", "weights", "input_zero_point", "weights_zero_point"}},
+    {"QLinearConv",
+     "conv",
+     {"input", "input_scale", "input_zero_point", "weights", "weights_scale", "weights_zero_point",
+      "output_scale", "output_zero_point", "bias"},
+     8},
+});
+
+constexpr std::array OnnxAttributes{"auto_pad", "dilations",      "group",        "kernel_shape",
+                                    "pads",     "output_padding", "output_shape", "strides"};
+
+const OnnxOperator* operatorOf(const onnx::NodeProto& node)
 {
-    switch (code) {
-    case TensorProto::FLOAT:
-        return DType::F32;
-    case TensorProto::DOUBLE:
-        return DType::F64;
-    case TensorProto::FLOAT16:
-        return DType::F16;
-    case TensorProto::BFLOAT16:
-        return DType::BF16;
-    default:
-        refuse("its element type is number {}, and Conv takes floats", code);
-    }
+    const auto* const found = std::ranges::find(OnnxOperators, node.op_type(), &OnnxOperator::name);
+    return found == OnnxOperators.end() ? nullptr : found;
 }
 
-Tensor externalTensor(const TensorProto& proto, DType type, const Shape& shape,
-                      const FileReader& readFile)
+/// Empty if the node does not have that input.
+std::string inputOf(const onnx::NodeProto& node, std::string_view key)
 {
-    std::string location;
-    size_t offset = 0;
-    for (const auto& entry : proto.external_data()) {
-        const std::string& value = entry.value();
-        if (entry.key() == "location")
-            location = value;
-        else if (entry.key() == "offset")
-            std::from_chars(value.data(), value.data() + value.size(), offset);
-    }
-    if (location.starts_with('/') || ("/" + location + "/").find("/../") != std::string::npos)
-        refuse("its data is in \"{}\", which is outside the model's folder", location);
-    return concerning(location, [&] {
-        const Bytes bytes = readFile(location);
-        return rawTensor(bytes, std::min(offset, bytes.size), type, Layout(shape), false);
-    });
+    const OnnxOperator& row = operatorOf(node) ? *operatorOf(node) : OnnxOperators[0];
+    const auto place = int(std::ranges::find(row.inputs, key) - row.inputs.begin());
+    return place < node.input_size() ? node.input(place) : "";
 }
 
-Tensor tensorOf(const TensorProto& proto, const FileReader& readFile)
-{
-    const DType type = typeOf(proto.data_type());
-    const Shape shape(proto.dims().begin(), proto.dims().end());
-    if (proto.data_location() == TensorProto::EXTERNAL)
-        return externalTensor(proto, type, shape, readFile);
-    if (proto.has_raw_data())
-        return rawTensor(Bytes::copyOf(proto.raw_data()), 0, type, Layout(shape), true);
-    std::vector<double> values(proto.double_data().begin(), proto.double_data().end());
-    values.insert(values.end(), proto.float_data().begin(), proto.float_data().end());
-    if (traits(type).bytes > 2)
-        return checkedTensor(type, shape, values);
-    // Half types are listed as their bits.
-    for (const std::int32_t bits : proto.int32_data())
-        values.push_back(std::int16_t(bits));
-    return checkedTensor(DType::I16, shape, values).viewed(type);
-}
-
-class Model {
+/// Builds the draft of a node that is one of OnnxOperators.
+class NodeReader {
 public:
-    explicit Model(const Bytes& bytes)
+    NodeReader(OnnxGraph& graph, const OnnxGraph::Convolution& convolution)
+        : m_graph(graph)
+        , m_node(*convolution.node)
+        , m_scope(*convolution.scope)
+        , m_operator(*operatorOf(m_node))
     {
-        if (bytes.size > INT_MAX || !m_model.ParseFromArray(bytes.data.get(), int(bytes.size))
-            || !m_model.has_graph())
-            refuse("it is truncated, or is not an ONNX model");
-        for (const onnx::NodeProto& node : graph().node()) {
-            const bool convolves = node.op_type() == "Conv" || node.op_type() == "ConvTranspose";
-            if (convolves && node.input_size() >= 2 && node.output_size() >= 1)
-                m_convolutions.push_back(&node);
-        }
-        if (m_convolutions.empty())
-            refuse("none of its {} nodes is a Conv or a ConvTranspose", graph().node_size());
     }
 
-    const onnx::GraphProto& graph() const { return m_model.graph(); }
-
-    std::vector<ConvNode> list() const
+    CaseDraft read()
     {
-        std::vector<ConvNode> nodes;
-        for (const onnx::NodeProto* node : m_convolutions) {
-            const TensorProto* const weights = constant(node->input(1));
-            nodes.push_back(
-                {node->name().empty() ? node->output(0) : node->name(), node->op_type()});
-            if (weights)
-                nodes.back().summary +=
-                    ", weights " + shapeText({weights->dims().begin(), weights->dims().end()});
-        }
-        return nodes;
-    }
-
-    const onnx::NodeProto& choose(const std::string& name) const
-    {
-        const std::vector<ConvNode> nodes = list();
-        if (!name.empty())
-            return *m_convolutions[size_t(&rowNamed(nodes, "node", name) - nodes.data())];
-        if (nodes.size() == 1)
-            return *m_convolutions[0];
-        std::string listing;
-        for (const ConvNode& node : nodes)
-            listing += fmt::format("\n  {}  ({})", node.name, node.summary);
-        refuse("it has {} convolutions; choose one with --node NAME:{}", nodes.size(), listing);
-    }
-
-    /// Looks through Identity nodes, which exporters put before shared weights.
-    const TensorProto* constant(std::string name) const
-    {
-        for (int i = graph().node_size(); i-- > 0;) {
-            const onnx::NodeProto& node = graph().node(i);
-            if (node.output_size() != 1 || node.output(0) != name)
+        readAttributes();
+        for (int i = 0; i < std::ssize(m_operator.inputs); ++i) {
+            const std::string_view key = m_operator.inputs[size_t(i)];
+            const bool present = i < m_node.input_size() && !m_node.input(i).empty();
+            if (!present && i < m_operator.required)
+                refuse("this {} node has no {}", m_operator.name, key);
+            if (!present || key.empty())
                 continue;
-            if (node.op_type() == "Identity" && node.input_size() == 1)
-                name = node.input(0);
-            else if (node.op_type() == "Constant" && node.attribute_size() == 1
-                     && node.attribute(0).has_t())
-                return &node.attribute(0).t();
+            if (rowNamed(caseFields(), "field", key).kind == FieldKind::Tensor)
+                readOperand(rowNamed(TensorRoleNames, "tensor", key).value, m_node.input(i));
+            else
+                readNumbers(key, m_node.input(i));
         }
-        const auto found = std::ranges::find(graph().initializer(), name, &TensorProto::name);
-        return found == graph().initializer().end() ? nullptr : &*found;
-    }
-
-    bool isGraphInput(const std::string& name) const
-    {
-        return find(graph().input(), name) != nullptr;
-    }
-
-    /// The shape and type of a tensor that has no values in the model, as far as they are known.
-    TensorDraft described(const std::string& name)
-    {
-        if (!declaration(name)) {
-            try {
-                onnx::shape_inference::InferShapes(m_model);
-            } catch (const std::exception&) {
-                return {}; // the caller asks the user for the shape
-            }
-        }
-        const onnx::ValueInfoProto* const info = declaration(name);
-        if (!info)
-            return {};
-        TensorDraft draft{.type = typeOf(info->type().tensor_type().elem_type())};
-        for (const auto& dimension : info->type().tensor_type().shape().dim())
-            draft.shape.push_back(std::max<Index>(dimension.dim_value(), 0));
-        return draft;
+        completeInput();
+        readExpectedOutput();
+        return std::move(m_draft);
     }
 
 private:
-    using Infos = google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>;
-
-    static const onnx::ValueInfoProto* find(const Infos& infos, const std::string& name)
+    void set(std::string_view key, const Json& value)
     {
-        const auto found = std::ranges::find(infos, name, &onnx::ValueInfoProto::name);
-        return found == infos.end() ? nullptr : &*found;
+        m_draft.fields.insert_or_assign(std::string(key), value);
     }
 
-    const onnx::ValueInfoProto* declaration(const std::string& name) const
+    void readAttributes()
     {
-        for (const Infos* infos : {&graph().input(), &graph().value_info(), &graph().output()}) {
-            if (const onnx::ValueInfoProto* const info = find(*infos, name))
-                return info;
+        set("op", m_operator.op);
+        for (const onnx::AttributeProto& attribute : m_node.attribute()) {
+            const std::string& name = attribute.name();
+            if (std::ranges::count(OnnxAttributes, name) == 0)
+                refuse("{} is not an attribute of {}", name, m_operator.name);
+            if (!attribute.s().empty())
+                set(name, attribute.s());
+            else if (attribute.has_i())
+                set(name, attribute.i());
+            else if (attribute.ints_size() > 0)
+                set(name, Shape(attribute.ints().begin(), attribute.ints().end()));
         }
-        return nullptr;
     }
 
-    onnx::ModelProto m_model;
-    std::vector<const onnx::NodeProto*> m_convolutions;
+    std::optional<DType> declaredType(const std::string& name) const
+    {
+        const auto* const type = m_scope.find(&OnnxScope::types, name);
+        if (!type || type->elem_type() == onnx::TensorProto::UNDEFINED)
+            return std::nullopt;
+        return concerning(name, [&] { return typeOfOnnx(type->elem_type()); });
+    }
+
+    void readOperand(Role role, const std::string& name)
+    {
+        TensorDraft& operand = m_draft.tensors[role];
+        operand.stored = m_graph.values(m_scope, name);
+        if (operand.stored)
+            return;
+        m_isComplete = false;
+        operand = m_scope.described(name);
+        operand.type = declaredType(name);
+        if (role == Role::Input)
+            return;
+        const onnx::NodeProto* const producer = m_scope.find(&OnnxScope::producers, name);
+        m_draft.notes.push_back(
+            fmt::format("The model does not store this layer's {}: \"{}\" is {}.",
+                        nameIn(TensorRoleNames, role), name,
+                        producer ? fmt::format("computed by a {} node", producer->op_type())
+                                 : "given when it runs"));
+    }
+
+    /// A scale or a zero point. The latter has the type of the tensor that it belongs to.
+    void readNumbers(std::string_view key, const std::string& name)
+    {
+        const std::optional<Tensor> tensor = m_graph.values(m_scope, name);
+        const std::optional<DType> type = tensor ? tensor->type() : declaredType(name);
+        if (key == "input_zero_point" && !m_draft.tensors[Role::Input].type)
+            m_draft.tensors[Role::Input].type = type;
+        if (key == "output_zero_point" && type)
+            set("output_dtype", traits(*type).name);
+        if (key == "output_scale")
+            set("requantize", nameIn(RoundingNames, Rounding::Single));
+        if (!tensor) {
+            m_isComplete = false;
+            if (key.ends_with("zero_point"))
+                m_draft.notes.push_back(fmt::format(
+                    "The model finds {} only as it runs, so it is 0 unless it is given.", key));
+            return;
+        }
+        std::vector<double> values(size_t(tensor->size()));
+        tensor->read(0, values);
+        set(key, isFloat(tensor->type()) ? Json(values) : Shape(values.begin(), values.end()));
+    }
+
+    void completeInput()
+    {
+        TensorDraft& input = m_draft.tensors[Role::Input];
+        const TensorDraft& weights = m_draft.tensors[Role::Weights];
+        if (input.stored)
+            return;
+        if (input.shape.empty())
+            input.shape.resize((weights.stored ? weights.stored->shape() : weights.shape).size());
+        const bool lacksBatch = !input.shape.empty() && input.shape[0] == 0;
+        if (lacksBatch)
+            input.shape[0] = 1;
+        if (std::ranges::count(m_graph.inputs(), m_node.input(0)) == 0)
+            m_draft.notes.emplace_back("This is an inner layer, and the layers before it were not "
+                                       "run: its input is generated, unless --input gives it.");
+        if (lacksBatch || m_graph.hadSymbolicBatch())
+            m_draft.notes.emplace_back(
+                "The model leaves the batch size open, so it is 1 unless the input has another.");
+    }
+
+    /// A test's output is this node's only if the node ran on the test's own values.
+    void readExpectedOutput()
+    {
+        const std::optional<Tensor> output =
+            m_node.output_size() > 0 ? m_graph.given(m_node.output(0)) : std::nullopt;
+        const std::vector<std::string> outputs = m_graph.outputs();
+        if (output && m_isComplete)
+            m_draft.tensors[Role::Output].stored = output;
+        else if (!outputs.empty() && m_graph.given(outputs[0]))
+            m_draft.notes.emplace_back("The test's expected output is the whole model's, so it "
+                                       "says nothing of this layer, and is not used.");
+    }
+
+    OnnxGraph& m_graph;
+    const onnx::NodeProto& m_node;
+    const OnnxScope& m_scope;
+    const OnnxOperator& m_operator;
+    CaseDraft m_draft;
+    bool m_isComplete = true;
 };
 
-Json attributesOf(const onnx::NodeProto& node)
+size_t placeOfNode(const std::vector<ConvNode>& nodes, const std::string& name)
 {
-    std::vector<Json::Member> members{{"op", node.op_type() == "Conv" ? "conv" : "conv_transpose"}};
-    for (const onnx::AttributeProto& attribute : node.attribute()) {
-        if (rowNamed(caseFields(), "attribute", attribute.name()).kind == FieldKind::Tensor)
-            refuse("{} is not an attribute of {}", attribute.name(), node.op_type());
-        if (attribute.has_s())
-            members.emplace_back(attribute.name(), attribute.s());
-        else if (attribute.has_i())
-            members.emplace_back(attribute.name(), attribute.i());
-        else if (attribute.ints_size() > 0)
-            members.emplace_back(attribute.name(),
-                                 Shape(attribute.ints().begin(), attribute.ints().end()));
-    }
-    return Json::object(members);
+    if (!name.empty())
+        return size_t(&rowNamed(nodes, "node", name) - nodes.data());
+    if (nodes.size() == 1)
+        return 0;
+    constexpr size_t MostListed = 8;
+    std::string listing;
+    for (const ConvNode& node : std::span(nodes).first(std::min(nodes.size(), MostListed)))
+        listing += fmt::format("\n  {}  ({})", node.name, node.summary);
+    refuse("it has {} convolutions; choose one with --node NAME:{}{}", nodes.size(), listing,
+           nodes.size() > MostListed ? "\n`convscope layers` lists them all" : "");
 }
 
 } // namespace
 
-std::vector<ConvNode> listConvNodes(const Bytes& model)
+OnnxModel::OnnxModel(const Bytes& model, const FileReader& readFile, const Shape& inputShape)
+    : m_graph(std::make_shared<OnnxGraph>(model, readFile, inputShape))
 {
-    return Model(model).list();
+    const std::vector<std::string> inputs = m_graph->inputs();
+    std::set<std::string> taken;
+    for (const auto& [node, scope] : m_graph->convolutions()) {
+        const std::string output = node->output_size() > 0 ? node->output(0) : "";
+        const std::string base = !node->name().empty() ? node->name()
+                                 : !output.empty()     ? output
+                                                       : node->op_type();
+        std::string name = base;
+        for (int twin = 2; !taken.insert(name).second; ++twin)
+            name = fmt::format("{}@{}", base, twin);
+        const std::string weights = inputOf(*node, "weights");
+        const Shape shape = scope ? scope->described(weights).shape : Shape();
+        m_nodes.push_back({name,
+                           node->op_type() + (shape.empty() ? "" : ", weights " + shapeText(shape)),
+                           weights, !inputs.empty() && inputOf(*node, "input") == inputs[0]});
+    }
 }
 
-CaseDraft draftFromOnnx(const Bytes& bytes, const std::string& name, const FileReader& readFile)
+CaseDraft OnnxModel::draft(const std::string& name) const
 {
-    Model model(bytes);
-    const onnx::NodeProto node = model.choose(name);
-    CaseDraft draft;
-    draft.merge(attributesOf(node), readFile);
-    for (int i = 0; i < std::min(node.input_size(), 3); ++i) {
-        const std::string& tensor = node.input(i);
-        if (tensor.empty())
-            continue;
-        draft.tensors[Role(i)] = concerning(tensor, [&] {
-            if (const TensorProto* const values = model.constant(tensor))
-                return TensorDraft{.stored = tensorOf(*values, readFile)};
-            return model.described(tensor);
-        });
-    }
-
-    TensorDraft& input = draft.tensors[Role::Input];
-    const TensorDraft& weights = draft.tensors[Role::Weights];
-    if (input.stored)
-        return draft;
-    if (input.shape.empty())
-        input.shape.resize((weights.stored ? weights.stored->shape() : weights.shape).size());
-    if (!input.shape.empty() && input.shape[0] == 0)
-        input.shape[0] = 1;
-    if (!model.isGraphInput(node.input(0)))
-        draft.notes.emplace_back("This is an inner layer, and the layers before it were not run.");
+    const OnnxGraph::Convolution& convolution = m_graph->convolutions()[placeOfNode(m_nodes, name)];
+    const onnx::NodeProto& node = *convolution.node;
+    if (!convolution.scope)
+        refuse("this node is in one of the model's functions; inline them first, with "
+               "onnx.inliner.inline_local_functions(model)");
+    if (!isStandard(node) || !operatorOf(node))
+        refuse("its operator is {}{}, and we read Conv, ConvTranspose, ConvInteger and QLinearConv",
+               isStandard(node) ? "" : node.domain() + '.', node.op_type());
+    CaseDraft draft = NodeReader(*m_graph, convolution).read();
+    draft.notes.insert(draft.notes.end(), m_notes.begin(), m_notes.end());
     return draft;
+}
+
+std::vector<ConvNode> listConvNodes(const Bytes& model)
+{
+    return OnnxModel(model, {}).nodes();
+}
+
+CaseDraft draftFromOnnx(const Bytes& model, const std::string& node, const FileReader& readFile)
+{
+    return OnnxModel(model, readFile).draft(node);
 }
 
 } // namespace convscope
