@@ -91,6 +91,18 @@ TEST_CASE_METHOD(OwnKernelDriver, "an include is watched, even before it exists,
     CHECK(frame().run->isGood());
 }
 
+TEST_CASE("a shader that does not compile at the start opens once it is mended", "[views]")
+{
+    const Folder folder;
+    Driver driver(std::nullopt);
+    driver.start({RowProblem}, {.shader = writeRowShader(folder, "#version 450\nnonsense")});
+    CHECK_THAT(driver.text("messageText"), mentions("row.comp:2"));
+    folder.write("row.comp", RowSource);
+    Driver::waitUntil([&] { return driver.window.controller().frame() != nullptr; });
+    CHECK(driver.frame().run->isGood());
+    CHECK(driver.frame().problem().width().input == 20);
+}
+
 TEST_CASE_METHOD(OwnKernelDriver, "a hung device is a message, and a shader with no steps says why",
                  "[views]")
 {

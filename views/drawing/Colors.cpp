@@ -7,10 +7,10 @@
 namespace convscope {
 namespace {
 
-constexpr size_t Stops = 5;
+constexpr size_t RampColors = 5;
 
 /// By Ramp.
-constexpr std::array<std::array<QRgb, Stops>, 4> Ramps{{
+constexpr std::array<std::array<QRgb, RampColors>, 4> Ramps{{
     {0xff0c0d10, 0xff474a50, 0xff83868c, 0xffc0c3c8, 0xffffffff},
     {0xff8fcbff, 0xff2f6fc8, 0xff262a32, 0xffc0692a, 0xffffcf85},
     {0xff1a1e26, 0xff1d2f38, 0xff21434b, 0xff27595c, 0xff30726c},
@@ -31,8 +31,8 @@ QRgb blended(QRgb from, QRgb to, double share)
 
 QRgb rampColor(Ramp ramp, double position)
 {
-    const double scaled = (position > 0 ? std::min(position, 1.0) : 0) * (Stops - 1);
-    const size_t stop = std::min(size_t(scaled), Stops - 2);
+    const double scaled = (position > 0 ? std::min(position, 1.0) : 0) * (RampColors - 1);
+    const size_t stop = std::min(size_t(scaled), RampColors - 2);
     const auto& colors = Ramps[size_t(ramp)];
     return blended(colors[stop], colors[stop + 1], scaled - double(stop));
 }

@@ -13,6 +13,7 @@
 #include "views/window/SweepDialog.h"
 
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
@@ -171,7 +172,7 @@ void Toolbar::openDescriptor()
     const FramePointer& frame = m_controller.frame();
     if (request.source.empty() || (frame && request.source == descriptorOf(frame->problem())))
         return m_descriptor->clearFocus();
-    if (!looksLikeDescriptor(request.source))
+    if (!looksLikeDescriptor(request.source) || QFileInfo(qt(request.source)).isFile())
         return m_opener.openFile(qt(request.source));
     if (m_data->currentIndex() >= FirstFill)
         request.generator.fill = Fill(m_data->currentIndex() - FirstFill);
