@@ -207,8 +207,8 @@ TEST_CASE_METHOD(OwnKernelDriver, "a sweep maps the failures, and a click opens 
     plantFault();
     click("sweep");
     auto& map = find<QTableView>("sweepMap");
-    const QAbstractItemModelTester tester(map.model(),
-                                          QAbstractItemModelTester::FailureReportingMode::Fatal);
+    std::optional<QAbstractItemModelTester> tester(
+        std::in_place, map.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
     choose("sweepKey 1", "SHORT: a define ▾");
     type(find<QLineEdit>("sweepValues 0"), "9..3");
     CHECK_THAT(well("sweepSummary"), mentions("a range goes up"));
@@ -223,6 +223,7 @@ TEST_CASE_METHOD(OwnKernelDriver, "a sweep maps the failures, and a click opens 
     CHECK(frame().problem().width().input == 17);
     CHECK(frame().selection.element == 15);
 
+    tester.reset(); // it would go over the whole map for each point
     find<QLineEdit>("sweepValues 0").setText("1..9000");
     QTest::mouseClick(&find<QAbstractButton>("runSweep"), Qt::LeftButton);
     click("cancelTask");
