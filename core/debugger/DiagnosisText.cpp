@@ -1,8 +1,7 @@
 #include "debugger/DiagnosisText.h"
 
 #include "debugger/Report.h"
-#include "io/CaseDraft.h"
-#include "io/Descriptor.h"
+#include "debugger/reruns/Reproduction.h"
 
 #include <fmt/ranges.h>
 
@@ -42,38 +41,6 @@ std::string noCauseText(const Diagnosis& diagnosis)
                                             : "No cause is confirmed.";
 }
 
-/// The flags that make a descriptor this case's problem. They hold numbers and our own names only,
-/// so a shell takes them as they are.
-std::string flagsOf(const Case& data)
-{
-    const Problem& problem = data.problem;
-    std::map<std::string, std::string> fields = layoutFields(data);
-    Case usual = data;
-    usual.problem = {.rank = problem.rank};
-    const Json defaults = caseFileOf(usual);
-    for (const auto& [key, value] : caseFileOf(data).members()) {
-        // The descriptor has the sizes, but cannot say that two pads differ.
-        const bool skipped = value.isObject() || value.isNull() || key == "strides"
-                             || key == "dilations" || key == "group" || key == "filter_names";
-        const bool evenPads =
-            key == "pads" && std::ranges::all_of(problem.axes, [](const Axis& axis) {
-                return axis.padBefore == axis.padAfter;
-            });
-        if (!skipped && !evenPads && (!defaults.find(key) || defaults[key].dump() != value.dump()))
-            fields[key] =
-                value.isText() ? value.text() : fmt::format("{}", fmt::join(value.numbers(), ","));
-    }
-    if (problem.types.input != DType::F32)
-        fields["dtype"] = traits(problem.types.input).name;
-    std::string text = problem.hasBias ? "" : " --no-bias";
-    for (const auto& [key, value] : fields) {
-        std::string flag = key;
-        std::ranges::replace(flag, '_', '-');
-        text += fmt::format(" --{}={}", flag, value);
-    }
-    return text;
-}
-
 } // namespace
 
 std::vector<std::string> nextExperiment(const Run& run)
@@ -89,20 +56,14 @@ std::vector<std::string> nextExperiment(const Run& run)
     if (auto& scales = probe.problem.requantization)
         scales = Requantization{.outputZeroPoint = scales->outputZeroPoint,
                                 .rounding = scales->rounding};
-    const std::string command = fmt::format("convscope check {}{} --fill {}",
-                                            descriptorOf(probe.problem), flagsOf(probe), fill);
-    const auto path = std::ranges::find(builtInPaths(), run.path, &Path::name);
-    if (path == builtInPaths().end())
-        return {command + " --path direct --save-case probe",
-                "convscope check probe/case.json --actual probe/actual.npy"};
-    std::string settings;
-    const auto isPlain = [](const std::string& text) {
-        return std::ranges::all_of(
-            text, [](char c) { return std::isalnum(c & 0x7f) != 0 || c == '_' || c == '-'; });
-    };
-    for (const auto& [name, value] : run.defines)
-        settings += isPlain(name) && isPlain(value) ? fmt::format(" -D {}={}", name, value) : "";
-    return {fmt::format("{} --path {}{}", command, path->name, settings)};
+    std::vector<std::string> words = problemWords(probe);
+    words.insert(words.end(), {"--fill", std::string(fill)});
+    if (!run.pathFiles.empty())
+        return {commandWith(words, {.shader = run.pathFiles[0], .defines = run.defines})};
+    if (std::ranges::count(builtInPaths(), run.path, &Path::name) > 0)
+        return {commandWith(words, {.name = run.path, .defines = run.defines})};
+    return {commandWith(words, {.name = "direct"}) + " --save-case probe",
+            "convscope check probe/case.json --actual probe/actual.npy"};
 }
 
 std::string diagnosisSummary(const Run& run)

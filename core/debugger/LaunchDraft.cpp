@@ -103,6 +103,8 @@ public:
         top.add("values", m_values);
         top.add("dispatch", listOf(dispatch()), "a guess: one thread for each output");
         top.add("requires", requirements(), "a guess, from the sizes that the shader is not told");
+        if (m_told.find_first_not_of(' ') != m_told.npos)
+            m_gaps.emplace_back("Check \"values\". They are guessed from their names.");
         m_gaps.emplace_back(
             "Check \"dispatch\", the number of workgroups along x, y and z. It is a guess.");
         m_gaps.emplace_back("Check \"layouts\" and \"requires\". Tensors are NCHW and OIHW unless "

@@ -1,5 +1,6 @@
 #include "debugger/Run.h"
 
+#include "analysis/Wording.h"
 #include "debugger/Breakdown.h"
 #include "debugger/Judging.h"
 #include "debugger/UserProgram.h"
@@ -36,58 +37,66 @@ Run runConcerning(std::string_view subject, const std::function<Run()>& work)
     }
 }
 
-double runOnDevice(size_t device, const Dispatch& dispatch, double timeLimit, Devices& devices)
+/// If a shader cannot go to a device, the interpreter runs it, and `notes` gets the reason.
+Execution executeNoting(const Program& program, const PathRequest& request, Devices& devices,
+                        std::vector<std::string>& notes)
 {
+    const auto* const shader = dynamic_cast<const ShaderProgram*>(&program);
+    if (!shader || request.interpret)
+        return program.run();
+    const auto interpret = [&](std::string_view why) {
+        notes.push_back(fmt::format("{}, so the shader ran in the interpreter.", why));
+        return program.run();
+    };
+    if (devices.list().empty())
+        return interpret("There is no Vulkan device");
+    const auto device = size_t(request.device.value_or(0));
+    const Dispatch dispatch = shader->dispatch();
+    const DeviceInfo info = devices.list()[device];
     try {
-        return devices.run(device, dispatch, timeLimit);
-    } catch (const InputError& error) {
-        // The process that talks to devices outlives a refusal, and not a crash or a hang.
-        if (devices.serverProcess() != 0)
-            throw;
-        const bool hung = std::string_view(error.what()).find(HangSymptom) != std::string::npos;
-        throw Breakdown(error.what(),
-                        fmt::format("{} on the device", hung ? HangSymptom : "crashed"));
+        if (const int size = dispatch.subgroupSize;
+            size > 0 && (size < info.smallestSubgroup || size > info.largestSubgroup))
+            throw DeviceLack(
+                fmt::format("it needs subgroups of {}, which {} lacks", size, info.name));
+        return {dispatch.output, devices.run(device, dispatch, request.timeLimit), info.name, true};
+    } catch (const DeviceLack& lack) {
+        if (!shader->unsupported().empty())
+            refuse("{}, and {}", lack.what(), shader->unsupported());
+        if (request.device)
+            refuse("{}; --device interpreter can run it", lack.what());
+        return interpret(capitalised(lack.what()));
+    } catch (const DeviceFailure& failure) {
+        throw Breakdown(failure.what(), fmt::format("{} on the device",
+                                                    failure.timedOut ? HangSymptom : "crashed"));
     }
 }
 
 /// Nothing if a finding keeps the program from running, or from finishing.
-std::optional<Execution> tryToExecute(const Program& program, Inspector& inspector,
-                                      const PathRequest& request, Devices& devices)
+std::optional<Execution> tryToExecute(Run& run, Inspector& inspector, const PathRequest& request,
+                                      Devices& devices)
 {
     if (inspector.hasHalted())
         return std::nullopt;
     try {
-        Execution execution = execute(program, request, devices);
+        Execution execution = executeNoting(*run.program, request, devices, run.notes);
         if (!execution.halted)
             return execution;
         inspector.inspect(execution.halted->stage, {execution.halted->unit});
     } catch (const DeviceLimit& limit) {
         inspector.add({.kind = FindingKind::DeviceLimit, .text = limit.what()});
+    } catch (const Breakdown& breakdown) {
+        // A finding, such as a wild address, says more than the crash that it causes.
+        if (!inspector.result().hasErrors())
+            throw;
+        run.notes.push_back(capitalised(breakdown.what()));
     }
     return std::nullopt;
-}
-
-/// With a note, if a shader could not go where it was asked to.
-Run runNoting(const Case& data, std::shared_ptr<const Program> program, const PathRequest& request,
-              Devices& devices)
-{
-    const auto* const shader = dynamic_cast<const ShaderProgram*>(program.get());
-    Run run = runProgram(data, std::move(program), request, devices);
-    if (!shader || run.heldBack || run.onDevice || request.interpret)
-        return run;
-    run.notes.push_back(
-        devices.list().empty()
-            ? "There is no Vulkan device, so the shader ran in the interpreter."
-            : fmt::format(
-                "The device has no subgroups of {}, so the shader ran in the interpreter.",
-                shader->shader().subgroupSize));
-    return run;
 }
 
 Run runBuiltIn(const Case& data, const Path& path, PathRequest request, Devices& devices)
 {
     request.name = path.name;
-    return runNoting(data, path.make(data, request.defines), request, devices);
+    return runProgram(data, path.make(data, request.defines), request, devices);
 }
 
 /// A shader that the interpreter cannot run still gets the device's verdict.
@@ -113,8 +122,9 @@ Run runUserShader(const Case& data, PathRequest request, Devices& devices)
     request.name = fileNameOf(launchFileOf(request.shader));
     std::vector<std::string> files;
     std::shared_ptr<const ShaderProgram> program = makeUserShader(data, request, devices, files);
-    Run run = program->unsupported().empty() ? runNoting(data, std::move(program), request, devices)
-                                             : runUnstepped(data, *program, request, devices);
+    Run run = program->unsupported().empty()
+                  ? runProgram(data, std::move(program), request, devices)
+                  : runUnstepped(data, *program, request, devices);
     run.pathFiles = std::move(files);
     return run;
 }
@@ -123,17 +133,8 @@ Run runUserShader(const Case& data, PathRequest request, Devices& devices)
 
 Execution execute(const Program& program, const PathRequest& request, Devices& devices)
 {
-    const auto* const shader = dynamic_cast<const ShaderProgram*>(&program);
-    if (!shader || request.interpret || devices.list().empty())
-        return program.run();
-    const auto device = size_t(request.device.value_or(0));
-    const Dispatch dispatch = shader->dispatch();
-    const DeviceInfo& info = devices.list()[device];
-    if (const int size = dispatch.subgroupSize;
-        size > 0 && (size < info.smallestSubgroup || size > info.largestSubgroup))
-        return program.run();
-    const double seconds = runOnDevice(device, dispatch, request.timeLimit, devices);
-    return {dispatch.output, seconds, info.name, true};
+    std::vector<std::string> notes;
+    return executeNoting(program, request, devices, notes);
 }
 
 Run runProgram(const Case& data, std::shared_ptr<const Program> program, const PathRequest& request,
@@ -145,8 +146,7 @@ Run runProgram(const Case& data, std::shared_ptr<const Program> program, const P
             .checks = request.checks,
             .program = std::move(program)};
     Inspector inspector(*run.program, run.data, request.checks);
-    if (const std::optional<Execution> execution =
-            tryToExecute(*run.program, inspector, request, devices)) {
+    if (const std::optional<Execution> execution = tryToExecute(run, inspector, request, devices)) {
         run.ranOn = execution->ranOn;
         run.onDevice = execution->onDevice;
         run.runSeconds = execution->seconds;

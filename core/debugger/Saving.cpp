@@ -42,6 +42,13 @@ void attachKernel(OpenedTrace& opened, const Trace& trace)
     }
 }
 
+/// Where a shader's files are is no business of a trace's reader.
+Run withoutFiles(Run run)
+{
+    run.pathFiles.clear();
+    return run;
+}
+
 /// The errors that the reporter's machine found, which the steps alone may not show again.
 std::vector<Finding> savedErrors(const Trace& trace, const Run& fresh)
 {
@@ -127,7 +134,7 @@ void saveTrace(const std::string& file, const Run& run, const Selection& selecti
                 .ranOn = run.ranOn,
                 .onDevice = run.onDevice,
                 .seconds = run.runSeconds,
-                .result = resultJson(run),
+                .result = resultJson(withoutFiles(run)),
                 .variation = run.variation,
                 .selection = selection};
     trace.data.actual = run.judgement.actual;

@@ -150,9 +150,7 @@ private:
     void requireSupported() const
     {
         if (!m_unsupported.empty())
-            refuse("{}, so it needs a Vulkan device{}", m_unsupported,
-                   m_usesSubgroups ? fmt::format(" with subgroups of {}", m_shader.subgroupSize)
-                                   : "");
+            refuse("{}, so it needs a Vulkan device", m_unsupported);
     }
 
     void takeMemories(const spirv::Globals& globals, const Case& data)

@@ -212,8 +212,10 @@ void Capabilities::requireRoom(std::string_view limit, Index needed, Index allow
 
 void Capabilities::refuseLack(const Features::Lack& lack) const
 {
-    refuse("it needs {}, which {} lacks{}", lack.name, m_info.name,
-           lack.interpreterHasIt ? InterpreterHint : "");
+    const std::string text = fmt::format("it needs {}, which {} lacks", lack.name, m_info.name);
+    if (lack.interpreterHasIt)
+        throw DeviceLack(text);
+    refuse("{}", text);
 }
 
 void Capabilities::requireLimits(const Dispatch::Pass& pass) const

@@ -27,6 +27,7 @@ enum class Reply : std::uint8_t {
     Finished,   // the seconds
     Refused,    // a message
     OverLimit,  // a DeviceLimit's message
+    Lacking,    // a DeviceLack's message
     Failed,     // a message, after which the server is of no more use
 };
 

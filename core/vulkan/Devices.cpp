@@ -142,6 +142,8 @@ private:
                 throw InputError(idleWith(m_channel.receiveList<std::string>()));
             case Reply::OverLimit:
                 throw DeviceLimit(idleWith(m_channel.receiveList<std::string>()));
+            case Reply::Lacking:
+                throw DeviceLack(idleWith(m_channel.receiveList<std::string>()));
             case Reply::Failed:
                 throw DeviceFailure(fmt::format("{} failed: {}{}", name,
                                                 m_channel.receiveList<std::string>(), lastWords()),

@@ -27,6 +27,12 @@ public:
     using InputError::InputError;
 };
 
+/// A device lacks a feature that the interpreter has.
+class DeviceLack : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// The device took the run, and then crashed, was lost or ran out of time.
 class DeviceFailure : public InputError {
 public:

@@ -40,6 +40,8 @@ private:
             reply(Reply::Finished, [&] { m_channel.send(seconds); });
         } catch (const DeviceLimit& limit) {
             say(Reply::OverLimit, limit.what());
+        } catch (const DeviceLack& lack) {
+            say(Reply::Lacking, lack.what());
         } catch (const InputError& error) {
             say(Reply::Refused, error.what());
         } catch (const std::exception&) {

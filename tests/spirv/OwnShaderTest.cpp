@@ -360,6 +360,21 @@ TEST_CASE("what the interpreter cannot run is named, and the device still gives 
     CHECK(openTrace(own / "run.convtrace").run.isGood());
 }
 
+TEST_CASE(
+    "a shader that the device cannot run goes to the interpreter, unless the device was named",
+    "[spirv]")
+{
+    const Own own(Plain + "#undef X\n#define X x[at + 0 * gl_SubgroupSize]", Roles);
+    const int lacking = validatedDevices().list()[0].largestSubgroup < 64 ? 64 : 4;
+    const Run run = own.run({.subgroupSize = lacking});
+    CHECK(run.isGood());
+    CHECK_FALSE(run.onDevice);
+    CHECK_THAT(run.notes.at(0),
+               mentions("needs subgroups of") && mentions("ran in the interpreter"));
+    CHECK_THAT(own.refusal({.device = 0, .subgroupSize = lacking}),
+               mentions("--device interpreter"));
+}
+
 TEST_CASE("a launch file that does not fit its shader gets a message that says how", "[spirv]")
 {
     const auto refusal = [](const std::string& keys, const std::string& values = {},

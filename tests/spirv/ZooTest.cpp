@@ -90,8 +90,9 @@ TEST_CASE("the zoo gives its worked values, and the same on the device, plain an
         const Values rows = valuesOf(program->run().output);
         CHECK(rowsApart(rows, rows, 1) == Shape());
         Values device = rows;
-        const std::string refusal =
-            refusalOf([&] { device = valuesOf(execute(*program, {}, validatedDevices()).output); });
+        const std::string refusal = refusalOf([&] {
+            device = valuesOf(execute(*program, {.device = 0}, validatedDevices()).output);
+        });
         CHECK_THAT(refusal,
                    mentions(std::ranges::count(OptionalZoo, name) > 0 && refusal != "accepted"
                                 ? "lacks"

@@ -208,7 +208,7 @@ TEST_CASE("what the device lacks is named", "[vulkan]")
         });
     };
     CHECK_THAT(refusalWith([](HandDispatch& hand) { hand.modules[0][1] = 0x10900; }),
-               mentions("SPIR-V 1.9") && mentions("--device interpreter"));
+               mentions("SPIR-V 1.9") && mentions("lacks"));
     // The first instruction is a capability, and 4472 is for ray queries.
     CHECK_THAT(refusalWith([](HandDispatch& hand) { hand.modules[0][6] = 4472; }),
                mentions("capability 4472"));

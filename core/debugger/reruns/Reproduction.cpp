@@ -66,7 +66,16 @@ bool makes(const CaseRequest& request, const PathRequest& path, const Case& data
     }
 }
 
-std::string checkWith(std::vector<std::string> words, const PathRequest& request)
+} // namespace
+
+std::vector<std::string> problemWords(const Case& data)
+{
+    std::vector<std::string> words = flagWords(fieldsOf(data), data.problem.hasBias);
+    words.insert(words.begin(), descriptorOf(data.problem));
+    return words;
+}
+
+std::string commandWith(std::vector<std::string> words, const PathRequest& request)
 {
     words.insert(words.begin(), {"convscope", "check"});
     const auto add = [&](bool matters, std::string flag, const auto& value) {
@@ -87,16 +96,9 @@ std::string checkWith(std::vector<std::string> words, const PathRequest& request
     return shellText(words);
 }
 
-} // namespace
-
-std::vector<std::string> problemFlags(const Case& data)
-{
-    return flagWords(fieldsOf(data), data.problem.hasBias);
-}
-
 std::string commandForFile(const std::string& file, const PathRequest& request)
 {
-    return checkWith({file.starts_with('-') ? "./" + file : file}, request);
+    return commandWith({file.starts_with('-') ? "./" + file : file}, request);
 }
 
 std::string commandForCase(const Case& data, const PathRequest& request)
@@ -125,7 +127,7 @@ std::string commandForCase(const Case& data, const PathRequest& request)
         words.push_back(fmt::format("--fill={}", nameIn(FillNames, asked.generator.fill)));
     if (asked.generator.seed != Generator().seed)
         words.push_back(fmt::format("--seed={}", asked.generator.seed));
-    return checkWith(std::move(words), request);
+    return commandWith(std::move(words), request);
 }
 
 } // namespace convscope

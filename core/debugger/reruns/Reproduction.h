@@ -5,10 +5,13 @@
 
 namespace convscope {
 
-/// The flags that make a descriptor this case's problem, with its layouts.
-std::vector<std::string> problemFlags(const Case& data);
+/// A descriptor, and the flags that make it this case's problem, with its layouts.
+std::vector<std::string> problemWords(const Case& data);
 
-/// `convscope check` on a case file, with all that the request says, quoted for a shell.
+/// `convscope check` and `words`, with all that the request says, quoted for a shell.
+std::string commandWith(std::vector<std::string> words, const PathRequest& request);
+
+/// The same on a case file.
 std::string commandForFile(const std::string& file, const PathRequest& request);
 
 /// The same with a descriptor and flags. Empty unless those make exactly this case.

@@ -42,7 +42,7 @@ constexpr auto Quantities = std::to_array<Named<std::string_view>>({
 });
 
 constexpr auto Axes = std::to_array<Named<std::string_view>>(
-    {{"h height y rows top", "H"}, {"w width x cols columns left", "W"}, {"depth z", "D"}});
+    {{"h height y rows top", "H"}, {"w width x cols columns left", "W"}});
 
 /// Words that add nothing.
 constexpr std::string_view Filler = "num count size of u g m p";
