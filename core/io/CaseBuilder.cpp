@@ -207,8 +207,8 @@ private:
         if (m_problem.hasBias && m_draft.tensors[Role::Bias].stored)
             refuse("bias is set, but {} has none", m_operation.name);
         m_problem.hasBias = false;
-        m_case.problem = m_operation.pass == Pass::BackwardData ? backwardData(m_problem)
-                                                                : backwardWeights(m_problem);
+        m_case.problem = backwardOf(
+            m_problem, m_operation.pass == Pass::BackwardData ? Gradient::Data : Gradient::Weights);
         validate(m_case.problem);
         m_case.notes.push_back(fmt::format("{} is shown as this {} over relabelled axes.",
                                            m_operation.name, nameIn(OpNames, m_case.problem.op)));

@@ -2,34 +2,94 @@
 
 #include "tensor/InputError.h"
 
-namespace convscope {
+#include <utility>
 
-Problem backwardData(const Problem& forward)
+namespace convscope {
+namespace {
+
+/// For each Gradient, in the order of Role.
+constexpr std::array<std::array<std::string_view, 4>, 3> TensorNames{
+    {{"x", "w", "b", "y"}, {"dy", "w", "b", "dx"}, {"x", "dy", "b", "dw"}}};
+
+/// Each of the two relabellings is its own inverse.
+Problem relabelled(const Problem& from, Gradient gradient)
 {
-    Problem backward = forward;
-    backward.op = Op::ConvTranspose;
-    std::swap(backward.channels, backward.filters);
-    for (size_t a = 0; a < SpatialAxes; ++a) {
-        backward.axes[a].input = forward.outputSize(forward.axes[a]);
-        backward.setOutputSize(backward.axes[a], forward.axes[a].input);
+    Problem to = from;
+    if (gradient == Gradient::Data) {
+        to.op = from.op == Op::Conv ? Op::ConvTranspose : Op::Conv;
+        std::swap(to.channels, to.filters);
+    } else {
+        to.batch = from.groupChannels();
+        to.channels = elementCount({from.groups, from.batch});
     }
+    const auto exchanged = gradient == Gradient::Data ? &Axis::input : &Axis::kernel;
+    for (size_t a = 0; a < SpatialAxes; ++a) {
+        Axis& axis = to.axes[a];
+        axis.*exchanged = from.outputSize(from.axes[a]);
+        if (gradient == Gradient::Weights)
+            std::swap(axis.stride, axis.dilation);
+        to.setOutputSize(axis, from.axes[a].*exchanged);
+    }
+    return to;
+}
+
+Shape relabelledShape(const Problem& problem, Role role)
+{
+    return role == Role::Input     ? problem.inputShape()
+           : role == Role::Weights ? problem.weightsShape()
+           : role == Role::Bias    ? Shape{problem.filters}
+                                   : problem.outputShape();
+}
+
+/// Into how many groups the exchange of images and channels splits a tensor's second axis.
+Index groupsIn(const Problem& problem, Role role)
+{
+    return role == Role::Input ? problem.groups : 1;
+}
+
+bool isExchanged(const Problem& problem, Role role)
+{
+    return problem.gradient == Gradient::Weights && role != Role::Bias;
+}
+
+} // namespace
+
+Problem backwardOf(const Problem& forward, Gradient gradient)
+{
+    if (gradient == Gradient::None)
+        return forward;
+    if (gradient == Gradient::Weights && forward.mode != Mode::Correlation)
+        refuse("mode is convolution, but conv_backward_weights is defined for correlation only");
+    if (forward.activation != Activation::None)
+        refuse("activation is {}, but a backward pass has none: dy must be the gradient of the "
+               "convolution's own output",
+               nameIn(ActivationNames, forward.activation));
+    Problem backward = relabelled(forward, gradient);
+    backward.gradient = gradient;
     return backward;
 }
 
-Problem backwardWeights(const Problem& forward)
+Problem forwardOf(const Problem& problem)
 {
-    if (forward.mode != Mode::Correlation)
-        refuse("mode is convolution, but conv_backward_weights is defined for correlation only");
-    Problem backward = forward;
-    backward.batch = forward.groupChannels();
-    backward.channels = forward.groups * forward.batch;
-    for (size_t a = 0; a < SpatialAxes; ++a) {
-        Axis& axis = backward.axes[a];
-        axis.kernel = forward.outputSize(forward.axes[a]);
-        std::swap(axis.stride, axis.dilation);
-        backward.setOutputSize(axis, forward.axes[a].kernel);
+    if (problem.gradient == Gradient::None)
+        return problem;
+    Problem forward = relabelled(problem, problem.gradient);
+    forward.gradient = Gradient::None;
+    for (Axis& axis : forward.axes)
+        tidyPad(forward, axis);
+    return forward;
+}
+
+void tidyPad(const Problem& problem, Axis& axis)
+{
+    for (const Index pad : {Index{0}, axis.padBefore}) {
+        Axis tidy = axis;
+        tidy.padAfter = pad;
+        const bool fits =
+            problem.op == Op::ConvTranspose || axis.extent() <= axis.input + axis.padBefore + pad;
+        if (fits && problem.outputSize(tidy) == problem.outputSize(axis))
+            axis = tidy;
     }
-    return backward;
 }
 
 Tensor withImagesAsChannels(const Tensor& tensor, Index groups)
@@ -42,6 +102,68 @@ Tensor withImagesAsChannels(const Tensor& tensor, Index groups)
     shape[0] = members;
     shape[1] = groups * images;
     return split.stored({{2}, {1}, {0}, {3}}).viewed(Layout(shape));
+}
+
+std::string_view operationName(const Problem& problem)
+{
+    return problem.gradient == Gradient::Data      ? "conv_backward_data"
+           : problem.gradient == Gradient::Weights ? "conv_backward_weights"
+                                                   : nameIn(OpNames, problem.op);
+}
+
+std::string_view tensorName(const Problem& problem, Role role)
+{
+    return TensorNames[size_t(problem.gradient)][size_t(role)];
+}
+
+std::string outputLetters(const Problem& problem)
+{
+    return axisLetters(problem.gradient == Gradient::Weights ? "IO" : "NC", problem.rank);
+}
+
+Shape usersShape(const Problem& problem, Role role)
+{
+    Shape shape = relabelledShape(problem, role);
+    if (isExchanged(problem, role)) {
+        const Index groups = groupsIn(problem, role);
+        shape[0] = std::exchange(shape[1], shape[0] * groups) / groups;
+    }
+    return shape;
+}
+
+Shape usersCoordinates(const Problem& problem, Role role, Index element)
+{
+    const Shape shape = relabelledShape(problem, role);
+    Shape at = coordinatesOf(element, shape);
+    if (isExchanged(problem, role)) {
+        const Index images = shape[1] / groupsIn(problem, role);
+        at[0] = std::exchange(at[1], at[1] / images * shape[0] + at[0]) % images;
+    }
+    return at;
+}
+
+std::string elementText(const Problem& problem, Role role, Index element)
+{
+    return std::string(tensorName(problem, role))
+           + listText(usersCoordinates(problem, role, element));
+}
+
+Index outputAt(const Problem& problem, const Shape& coordinates)
+{
+    const Shape shape = usersShape(problem, Role::Output);
+    if (coordinates.size() != shape.size() || !contains(shape, coordinates))
+        return -1;
+    Shape at = coordinates;
+    if (isExchanged(problem, Role::Output))
+        std::swap(at[0], at[1]);
+    return elementAt(at, problem.outputShape());
+}
+
+Tensor usersOperand(const Case& data, Role role)
+{
+    return isExchanged(data.problem, role)
+               ? withImagesAsChannels(data.operand(role), groupsIn(data.problem, role))
+               : data.operand(role);
 }
 
 } // namespace convscope

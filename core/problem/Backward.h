@@ -1,19 +1,43 @@
 // The two backward passes of a convolution, each as a forward problem over relabelled axes.
+//
+// Kernels, the reference and the diagnosis work on the relabelled problem. Whatever a user reads or
+// a file holds goes through the `users` functions here, which leave a forward problem as it is.
+//
+//                           input              weights         output
+//   conv_backward_data      dy                 w               dx
+//   conv_backward_weights   x, as C/G, G*N     dy, as K, N     dw, as C/G, K
 #pragma once
 
-#include "problem/Problem.h"
-#include "tensor/Tensor.h"
+#include "problem/Case.h"
 
 namespace convscope {
 
-/// The input's gradient: a transposed convolution of the output's gradient by the same weights.
-Problem backwardData(const Problem& forward);
+/// Gradient::Data is a transposed convolution of dy by the same weights. Gradient::Weights is x
+/// convolved by dy, with strides and dilations exchanged. The types stay in their roles.
+Problem backwardOf(const Problem& forward, Gradient gradient);
+/// The convolution whose gradient this is. Of the trailing pads that give its size, it has the
+/// leading pad if that is one.
+Problem forwardOf(const Problem& problem);
+/// Makes the trailing pad the leading one, or else 0, if that leaves the output's size alone.
+void tidyPad(const Problem& problem, Axis& axis);
 
-/// The weights' gradient: the input, with images and channels exchanged, convolved by the
-/// output's gradient, with strides and dilations exchanged. Its output is C/G, K, taps.
-Problem backwardWeights(const Problem& forward);
-
-/// Takes N, G*M, spatial to M, G*N, spatial.
+/// Takes N, G*M, spatial to M, G*N, spatial, and so also back.
 Tensor withImagesAsChannels(const Tensor& tensor, Index groups);
+
+/// The case file's `op`.
+std::string_view operationName(const Problem& problem);
+/// "x", "w", "b" or "y"; "dx", "dw" or "dy".
+std::string_view tensorName(const Problem& problem, Role role);
+/// What the user calls the output's axes, in the order that the problem has them: "NCHW", "IOHW".
+std::string outputLetters(const Problem& problem);
+
+Shape usersShape(const Problem& problem, Role role);
+Shape usersCoordinates(const Problem& problem, Role role, Index element);
+/// "y[0,2,20,1]".
+std::string elementText(const Problem& problem, Role role, Index element);
+/// The output at the user's coordinates, or -1 if there is none.
+Index outputAt(const Problem& problem, const Shape& coordinates);
+/// Row-major.
+Tensor usersOperand(const Case& data, Role role);
 
 } // namespace convscope
