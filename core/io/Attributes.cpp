@@ -1,5 +1,6 @@
 #include "io/Attributes.h"
 
+#include "io/tensors/Elements.h"
 #include "tensor/InputError.h"
 
 namespace convscope {
@@ -17,7 +18,13 @@ Value choice(const CaseDraft& draft, std::string_view name,
              const std::array<Named<Value>, Count>& names)
 {
     const std::optional<Json> given = draft.field(name);
-    return given ? rowNamed(names, name, given->text()).value : names[0].value;
+    if (!given)
+        return names[0].value;
+    for (const Named<Value>& row : names) {
+        if (lowerCase(row.name) == lowerCase(given->text()))
+            return row.value;
+    }
+    return rowNamed(names, name, given->text()).value;
 }
 
 template <class Value>
@@ -68,23 +75,6 @@ void padFor(const Problem& problem, Axis& axis, Index size, Index outputPadding,
     problem.setOutputSize(axis, size);
 }
 
-std::optional<DType> typeField(const CaseDraft& draft, std::string_view name)
-{
-    const std::optional<Json> given = draft.field(name);
-    if (!given)
-        return std::nullopt;
-    const std::string text = given->text();
-    return concerning(name, [&] { return parseDType(text); });
-}
-
-std::optional<DType> typeOf(const CaseDraft& draft, Role role)
-{
-    const auto found = draft.tensors.find(role);
-    if (found == draft.tensors.end())
-        return std::nullopt;
-    return found->second.stored ? found->second.stored->type() : found->second.type;
-}
-
 std::optional<Requantization> requantizationOf(const CaseDraft& draft)
 {
     constexpr std::array Scales{"input_scale", "weights_scale", "output_scale"};
@@ -107,6 +97,24 @@ std::optional<Requantization> requantizationOf(const CaseDraft& draft)
 }
 
 } // namespace
+
+std::optional<DType> typeField(const CaseDraft& draft, std::string_view name)
+{
+    const std::optional<Json> given = draft.field(name);
+    if (!given)
+        return std::nullopt;
+    const std::string text = given->text();
+    return concerning(name, [&] { return typeNamed(text); });
+}
+
+std::optional<DType> typeOf(const CaseDraft& draft, Role role)
+{
+    const auto found = draft.tensors.find(role);
+    if (found == draft.tensors.end())
+        return std::nullopt;
+    const TensorDraft& tensor = found->second;
+    return tensor.stored && tensor.foreignType.empty() ? tensor.stored->type() : tensor.type;
+}
 
 std::optional<Shape> perAxis(const CaseDraft& draft, std::string_view name, size_t rank)
 {
@@ -190,14 +198,15 @@ void applyTypes(const CaseDraft& draft, Problem& problem)
     const std::optional<DType> input = typeOf(draft, Role::Input);
     const std::optional<DType> weights = typeOf(draft, Role::Weights);
     if (asked && input && weights && asked != input && asked != weights) {
-        refuse("dtype is {}, but it applies only to generated tensors, and the input is {}",
+        refuse("dtype is {}, but it applies only to tensors that have no type, and the input is {}",
                traits(*asked).name, traits(*input).name);
     }
     Types& types = problem.types;
     types.input = firstOf({input, asked, weights, DType::F32});
     const std::optional<DType> askedWeights = typeField(draft, "weights_dtype");
     if (askedWeights && weights && askedWeights != weights)
-        refuse("weights_dtype is {}, but it applies only to generated weights, and these are {}",
+        refuse("weights_dtype is {}, but it applies only to weights that have no type, and these "
+               "are {}",
                traits(*askedWeights).name, traits(*weights).name);
     types.weights = firstOf({weights, askedWeights, asked, types.input});
     const bool integers = problem.isInteger();

@@ -5,6 +5,11 @@
 
 namespace convscope {
 
+std::optional<DType> typeField(const CaseDraft& draft, std::string_view name);
+
+/// Nothing for a tensor that is absent, or whose type the rest of the case must give.
+std::optional<DType> typeOf(const CaseDraft& draft, Role role);
+
 /// A field with one value for each spatial axis, or one for all.
 std::optional<Shape> perAxis(const CaseDraft& draft, std::string_view name, size_t rank);
 

@@ -1,8 +1,8 @@
 // Reading and writing the case file's keys.
 #include "io/CaseDraft.h"
 
-#include "io/Npy.h"
-#include "io/Raw.h"
+#include "io/tensors/Elements.h"
+#include "io/tensors/TensorFile.h"
 #include "problem/Fill.h"
 #include "tensor/InputError.h"
 
@@ -12,17 +12,19 @@ namespace {
 constexpr auto Fields = std::to_array<CaseField>({
     {"op", FieldKind::Text,
      "conv, conv_transpose, local, conv_backward_data or conv_backward_weights"},
-    {"input", FieldKind::Tensor, "a .npy file or a picture"},
-    {"weights", FieldKind::Tensor, "a .npy file"},
-    {"bias", FieldKind::Tensor, "a .npy file"},
-    {"actual", FieldKind::Tensor, "a .npy file with the output to check"},
+    {"input", FieldKind::Tensor,
+     ".npy, FILE.npz:NAME, safetensors, .pb, raw bytes, CSV, a picture, or '1 2; 3 4'"},
+    {"weights", FieldKind::Tensor, "as the input, but not a picture"},
+    {"bias", FieldKind::Tensor, "as the weights"},
+    {"actual", FieldKind::Tensor, "the output to check, as the weights"},
     {"strides", FieldKind::Numbers, "one for each axis, or one for all"},
     {"pads", FieldKind::Numbers, "every axis's start, then every axis's end; or one for all"},
     {"dilations", FieldKind::Numbers, "one for each axis, or one for all; 1 is dense"},
     {"group", FieldKind::Numbers, "the number of groups"},
     {"auto_pad", FieldKind::Text, "NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
     {"kernel_shape", FieldKind::Numbers, "checked against the weights"},
-    {"input_shape", FieldKind::Numbers, "N,C,H,W of a generated input or a picture"},
+    {"input_shape", FieldKind::Numbers, "N,C,H,W of an input that is generated, raw or a picture"},
+    {"weights_shape", FieldKind::Numbers, "O,I,H,W of weights that are generated or raw"},
     {"output_shape", FieldKind::Numbers, "the output's spatial sizes"},
     {"output_padding", FieldKind::Numbers,
      "for conv_transpose: extra outputs at the end of each axis"},
@@ -32,8 +34,8 @@ constexpr auto Fields = std::to_array<CaseField>({
     {"mode", FieldKind::Text, "correlation or convolution"},
     {"activation", FieldKind::Text, "none, relu or relu6"},
     {"dtype", FieldKind::Text,
-     "of generated tensors: f64, f32, f16, bf16, int16, int8, uint8, int4, uint4"},
-    {"weights_dtype", FieldKind::Text, "of generated weights, where it is not dtype"},
+     "of tensors that have none: f64, f32, f16, bf16, int16, int8, uint8, int4, uint4"},
+    {"weights_dtype", FieldKind::Text, "of weights that have none, where it is not dtype"},
     {"output_dtype", FieldKind::Text, "where it is not the actual output's, or the usual one"},
     {"accumulator", FieldKind::Text, "the type of the running sum, where it is not f32 or int32"},
     {"precision", FieldKind::Text, "tf32, f16 or bf16: operands rounded to it also match"},
@@ -46,79 +48,6 @@ constexpr auto Fields = std::to_array<CaseField>({
     {"requantize", FieldKind::Text, "single or double rounding"},
     {"filter_names", FieldKind::Texts, "a label for each output channel"},
 });
-
-/// Appends nested lists' numbers to `values`, and their sizes to `shape`.
-void flatten(const Json& json, size_t depth, Shape& shape, std::vector<double>& values)
-{
-    if (!json.isArray() && depth == shape.size())
-        return values.push_back(json.number());
-    const std::vector<Json> items = json.items();
-    if (depth == shape.size() && values.empty())
-        shape.push_back(std::ssize(items));
-    if (depth == shape.size() || shape[depth] != std::ssize(items))
-        refuse("its lists of values differ in length or depth");
-    for (const Json& item : items)
-        flatten(item, depth + 1, shape, values);
-}
-
-void readFromFile(TensorDraft& draft, const std::string& name, const Json& object,
-                  const Bytes& bytes)
-{
-    if (isPictureFile(name)) {
-        draft.picture.emplace(bytes);
-        return;
-    }
-    const std::optional<Json> strides = object.find("strides");
-    const Index offset = object.find("offset").value_or(0).integer();
-    const bool dense = !strides && offset == 0;
-    const auto layout = [&] {
-        const Layout rowMajor(draft.shape);
-        Shape steps;
-        for (size_t axis = 0; axis < draft.shape.size(); ++axis)
-            steps.push_back(draft.shape[axis] > 1 ? rowMajor.distance(axis, 1) : 0);
-        return dense ? rowMajor
-                     : Layout(draft.shape, strides ? strides->integers() : steps, offset);
-    };
-    const bool isNpy = extensionOf(name) == ".npy" || !draft.type || draft.shape.empty();
-    if (!isNpy) {
-        draft.stored = packedTensor(bytes, *draft.type, layout(), dense);
-        return;
-    }
-    const Tensor array = parseNpy(bytes, draft.type);
-    if (draft.shape.empty())
-        draft.shape = array.shape();
-    if (dense ? elementCount(draft.shape) != array.size() : layout().span() > array.size()) {
-        refuse("it has {} values, and shape {} needs {}", countText(array.size()),
-               shapeText(draft.shape), countText(layout().span()));
-    }
-    draft.stored = array.viewed(layout());
-}
-
-TensorDraft readTensor(const Json& given, const FileReader& readFile)
-{
-    const Json object =
-        given.isObject() ? given : Json::object({{given.isArray() ? "values" : "file", given}});
-    object.allowOnly({"file", "values", "fill", "seed", "dtype", "shape", "offset", "strides"});
-    TensorDraft draft;
-    if (const std::optional<Json> type = object.find("dtype"))
-        draft.type = parseDType(type->text());
-    if (const std::optional<Json> shape = object.find("shape"))
-        draft.shape = shape->integers();
-    if (const std::optional<Json> list = object.find("values")) {
-        Shape nesting;
-        std::vector<double> values;
-        flatten(*list, 0, nesting, values);
-        draft.stored = checkedTensor(draft.type.value_or(DType::F32),
-                                     draft.shape.empty() ? nesting : draft.shape, values);
-    } else if (const std::optional<Json> fill = object.find("fill")) {
-        draft.generator = {rowNamed(FillNames, "fill", fill->text()).value,
-                           object.find("seed").value_or(1).integer()};
-    } else {
-        const std::string name = object["file"].text();
-        concerning(name, [&] { readFromFile(draft, name, object, readFile(name)); });
-    }
-    return draft;
-}
 
 Json operandJson(const Case& data, Role role)
 {
@@ -141,6 +70,11 @@ std::span<const CaseField> caseFields()
     return Fields;
 }
 
+std::string_view keyOf(Role role)
+{
+    return role == Role::Output ? "actual" : nameIn(TensorRoleNames, role);
+}
+
 std::optional<Json> CaseDraft::field(std::string_view name) const
 {
     const auto found = fields.find(name);
@@ -161,8 +95,11 @@ void CaseDraft::merge(const Json& object, const FileReader& readFile)
         TensorDraft fresh = concerning(key, [&] { return readTensor(member.second, readFile); });
         TensorDraft& old =
             tensors[key == "actual" ? Role::Output : rowNamed(TensorRoleNames, "", key).value];
-        // A picture takes the size and the type of the input that it replaces.
-        if (fresh.picture && fresh.shape.empty() && !old.stored) {
+        // Text, a picture and raw bytes take what they lack from a tensor that was to be generated.
+
+        if (fresh.foreignType == TextType && !old.stored && old.type)
+            concerning(key, [&] { declareType(fresh, *old.type); });
+        if ((fresh.picture || fresh.raw) && fresh.shape.empty() && !old.stored) {
             fresh.shape = old.shape;
             fresh.type = fresh.type ? fresh.type : old.type;
         }

@@ -2,8 +2,7 @@
 // a draft in the case file's terms, and one builder turns any draft into a valid Case.
 #pragma once
 
-#include "io/Picture.h"
-#include "problem/Case.h"
+#include "io/tensors/TensorDraft.h"
 #include "json/Json.h"
 
 namespace convscope {
@@ -19,16 +18,8 @@ struct CaseField {
 
 std::span<const CaseField> caseFields();
 
-/// An operand or the actual output: values, a picture, or else something to generate.
-struct TensorDraft {
-    /// With its axes as they are stored.
-    std::optional<Tensor> stored;
-    std::optional<Picture> picture;
-    std::optional<Generator> generator;
-    /// For a picture or generated values: the logical shape, with 0 where a size is not known.
-    Shape shape;
-    std::optional<DType> type;
-};
+/// The key of a tensor in the case file.
+std::string_view keyOf(Role role);
 
 struct CaseDraft {
     std::map<std::string, Json, std::less<>> fields;

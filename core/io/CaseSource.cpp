@@ -1,6 +1,9 @@
 #include "io/CaseSource.h"
 
 #include "io/Descriptor.h"
+#include "io/tensors/Archives.h"
+#include "io/tensors/Matrix.h"
+#include "io/tensors/TensorFile.h"
 #include "resources/Resources.h"
 #include "tensor/InputError.h"
 
@@ -34,6 +37,8 @@ FileReader readerBeside(const std::string& source, std::vector<std::string>& rea
             return readExample(name.substr(ExamplePrefix.size()));
         if (source.starts_with(ExamplePrefix))
             return readExample(name);
+        if (source.empty() && name == "-")
+            return readFile(read.emplace_back(StandardInput));
         // A case file written on Windows separates its folders with backslashes.
         if (!source.empty())
             std::ranges::replace(name, '\\', '/');
@@ -44,6 +49,8 @@ FileReader readerBeside(const std::string& source, std::vector<std::string>& rea
 Json flagValue(const std::string& name, const std::string& text)
 {
     const FieldKind kind = rowNamed(caseFields(), "field", name).kind;
+    if (kind == FieldKind::Tensor && text.starts_with('{') && text.find("\":") != text.npos)
+        return concerning(name, [&] { return Json::parse(text); });
     if (kind == FieldKind::Text || kind == FieldKind::Tensor)
         return text;
     std::string list = text;
@@ -62,60 +69,124 @@ Json flagValue(const std::string& name, const std::string& text)
     return items.size() == 1 ? items[0] : Json::array(items);
 }
 
-CaseDraft draftFromFile(const CaseRequest& request, std::vector<std::string>& read)
-{
-    const std::string& source = request.source;
-    const std::string extension = extensionOf(source);
-    if (extension == ".npy" || isPictureFile(source))
-        refuse("it is one tensor, not a case; give it with --input, after a case file, a model or "
-               "a descriptor");
-    const bool example = source.starts_with(ExamplePrefix);
-    std::error_code ignored;
-    if (!example && !fs::exists(source, ignored))
-        refuse("there is no such file, and it is not a descriptor such as mb1ic3ih32oc8kh3ph1");
-    const Bytes bytes =
-        readerBeside("", read)(example && extension.empty() ? source + ".json" : source);
-    if (extension == ".onnx")
-        return draftFromOnnx(bytes, request.node, readerBeside(source, read));
+/// What a request's source says, before its flags.
+struct Source {
     CaseDraft draft;
-    draft.merge(Json::parse(bytes.text()), readerBeside(source, read));
-    return draft;
+    /// It is a line of text, whose tensors are all to be generated.
+    bool isLine = false;
+};
+
+bool isLine(const std::string& text)
+{
+    return looksLikeDescriptor(text);
 }
 
-bool isDescriptorSource(const std::string& source)
+Source readLine(const std::string& text)
 {
+    return {{.descriptor = text}, true};
+}
+
+[[noreturn]] void refuseOneTensor()
+{
+    refuse("it is one tensor, not a case; give it with --input, and the kernel with --weights or "
+           "as a case file, a model or a descriptor");
+}
+
+Source readCaseText(const std::string& text, const FileReader& readFile)
+{
+    const size_t start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
+    if (start == text.size())
+        refuse("it is empty");
+    if (text[start] != '{' && looksLikeMatrix(text))
+        refuseOneTensor();
+    if (text.find("\"weights\"") == text.npos && text[start] != '{' && isLine(text))
+        return readLine(text);
+    Source source;
+    source.draft.merge(Json::parse(text), readFile);
+    return source;
+}
+
+Source readCaseFile(const std::string& file, const std::string& node,
+                    std::vector<std::string>& read)
+{
+    const std::string extension = extensionOf(file);
+    if (extension != ".npz" && isTensorFile(file) && !hasExtensionAmong(file, ".txt .pt .pth "))
+        refuseOneTensor();
+    const bool bareExample = file.starts_with(ExamplePrefix) && extension.empty();
+    const Bytes bytes = readerBeside("", read)(bareExample ? file + ".json" : file);
+    if (extension == ".onnx")
+        return {draftFromOnnx(bytes, node, readerBeside(file, read))};
+    if (extension == ".npz" || bytes.text().starts_with("PK\3\4"))
+        return {draftFromNpz(bytes)};
+    if (hasExtensionAmong(file, ".pt .pth "))
+        refusePickle();
+    return readCaseText(decodedText(bytes), readerBeside(file, read));
+}
+
+Source readSource(const CaseRequest& request, std::vector<std::string>& read)
+{
+    const std::string& source = request.source;
     std::error_code ignored;
-    const std::string extension = extensionOf(source);
-    return looksLikeDescriptor(source) && extension != ".json" && extension != ".onnx"
-           && !fs::is_regular_file(source, ignored);
+    const bool isFolder = fs::is_directory(source, ignored);
+    if (!request.node.empty() && extensionOf(source) != ".onnx")
+        refuse("--node is \"{}\", but this is not an .onnx model", request.node);
+    if (source.empty())
+        return {};
+    if (const fs::path file = fs::path(source) / "case.json"; fs::exists(file, ignored))
+        return readCaseFile(file.string(), "", read);
+    if (source == "-" || source.starts_with(ExamplePrefix)
+        || (!isFolder && fs::exists(source, ignored)))
+        return readCaseFile(source, request.node, read);
+    const bool isFileName = source.find(' ') == source.npos
+                            && (isTensorFile(source) || hasExtensionAmong(source, ".json .onnx "));
+    if (!isFileName && looksLikeMatrix(source) && !isFolder)
+        refuseOneTensor();
+    if (!isFileName && isLine(source))
+        return readLine(source);
+    if (isFolder)
+        refuse("it is a folder with no case.json");
+    if (extensionOf(source).find(':') != std::string::npos && isFileName)
+        refuseOneTensor();
+    refuse("there is no such file, and it is not a descriptor such as mb1ic3ih32oc8kh3ph1");
+}
+
+/// What a refusal calls the source, which may be pages of pasted text.
+std::string subjectOf(const std::string& source)
+{
+    if (source == "-")
+        return "standard input";
+    return source.find('\n') == source.npos ? source : "the pasted text";
+}
+
+Case readCase(const CaseRequest& request)
+{
+    std::vector<std::string> read;
+    auto [draft, generated] = readSource(request, read);
+    std::map<std::string, std::string> fields = request.flags;
+    if (generated) {
+        for (const auto& [name, text] : request.usualFlags) {
+            if (!draft.fields.contains(name))
+                fields.emplace(name, text);
+        }
+        if (request.generateBias && !request.flags.contains("weights"))
+            draft.tensors[Role::Bias] = {};
+    }
+    std::vector<Json::Member> flags;
+    for (const auto& [name, text] : fields)
+        flags.emplace_back(name, flagValue(name, text));
+    draft.merge(Json::object(flags), readerBeside("", read));
+    Case data = buildCase(std::move(draft), request.generator);
+    data.sourceFiles = std::move(read);
+    return data;
 }
 
 } // namespace
 
 Case loadCase(const CaseRequest& request)
 {
-    if (!request.node.empty() && extensionOf(request.source) != ".onnx")
-        refuse("--node is \"{}\", but {} is not an .onnx model", request.node, request.source);
-    return concerning(request.source, [&] {
-        std::vector<std::string> read;
-        CaseDraft draft;
-        std::map<std::string, std::string> fields = request.flags;
-        if (!isDescriptorSource(request.source)) {
-            draft = draftFromFile(request, read);
-        } else {
-            draft.descriptor = request.source;
-            fields.insert(request.usualFlags.begin(), request.usualFlags.end());
-            if (request.generateBias && !request.flags.contains("weights"))
-                draft.tensors[Role::Bias] = {};
-        }
-        std::vector<Json::Member> flags;
-        for (const auto& [name, text] : fields)
-            flags.emplace_back(name, flagValue(name, text));
-        draft.merge(Json::object(flags), readerBeside("", read));
-        Case data = buildCase(std::move(draft), request.generator);
-        data.sourceFiles = std::move(read);
-        return data;
-    });
+    if (request.source.empty())
+        return readCase(request);
+    return concerning(subjectOf(request.source), [&] { return readCase(request); });
 }
 
 Case withOtherInput(const Case& data, const std::string& file, const Generator& generator)

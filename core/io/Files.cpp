@@ -3,6 +3,7 @@
 #include "tensor/InputError.h"
 #include "tensor/Memory.h"
 
+#include <iconv.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +14,28 @@
 namespace convscope {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+bool isUtf16(std::string_view text)
+{
+    return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+}
+
+Bytes readPipe(const std::string& path)
+{
+    std::ifstream pipe(path, std::ios::binary);
+    if (!pipe)
+        refuse("cannot read it: {}", std::strerror(errno));
+    std::string contents;
+    for (std::string piece(1 << 16, 0); pipe.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
+        requireMemory(3.0 * double(contents.size()), "its contents");
+        contents.append(piece, 0, size_t(pipe.gcount()));
+    }
+    return Bytes::copyOf(contents);
+}
+
+} // namespace
 
 Bytes Bytes::allocate(size_t size)
 {
@@ -27,9 +50,16 @@ Bytes Bytes::copyOf(std::string_view text)
     return bytes;
 }
 
+Bytes Bytes::part(std::string_view piece) const
+{
+    return {{data, data.get() + (piece.data() - text().data())}, piece.size()};
+}
+
 Bytes readFile(const std::string& path)
 {
     std::error_code error;
+    if (fs::is_fifo(path, error) || (path == StandardInput && !fs::is_regular_file(path, error)))
+        return readPipe(path);
     const std::uintmax_t size = fs::file_size(path, error);
     if (error)
         refuse("cannot read it: {}", error.message());
@@ -57,12 +87,51 @@ void writeFile(const std::string& path, const std::vector<std::string_view>& pie
     }
 }
 
+bool isText(const Bytes& bytes)
+{
+    const auto isControl = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); };
+    return isUtf16(bytes.text()) || std::ranges::none_of(bytes.text(), isControl);
+}
+
+std::string asUtf8(std::string_view text, const char* encoding)
+{
+    std::string source(text);
+    std::string result(2 * text.size(), 0);
+    char* from = source.data();
+    char* to = result.data();
+    size_t unread = source.size();
+    size_t room = result.size();
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", encoding),
+                                                            iconv_close);
+    if (iconv(converter.get(), &from, &unread, &to, &room) == size_t(-1))
+        refuse("its text is not valid {}", encoding);
+    return result.substr(0, result.size() - room);
+}
+
+std::string decodedText(const Bytes& bytes)
+{
+    constexpr std::string_view Mark = "\ufeff";
+    const std::string_view text = bytes.text();
+    return isUtf16(text) ? asUtf8(text, "UTF-16")
+                         : std::string(text.substr(text.starts_with(Mark) ? Mark.size() : 0));
+}
+
+std::string lowerCase(std::string_view text)
+{
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+    return lower;
+}
+
 std::string extensionOf(const std::string& path)
 {
-    std::string extension = fs::path(path).extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char c) { return std::tolower(c); });
-    return extension;
+    return lowerCase(fs::path(path).extension().string());
+}
+
+bool hasExtensionAmong(const std::string& path, std::string_view extensions)
+{
+    const std::string extension = extensionOf(path);
+    return !extension.empty() && extensions.find(extension + ' ') != extensions.npos;
 }
 
 std::string fileNameOf(const std::string& path)

@@ -1,6 +1,7 @@
 #include "io/Npy.h"
 
-#include "io/Raw.h"
+#include "io/tensors/Archives.h"
+#include "io/tensors/Elements.h"
 #include "tensor/InputError.h"
 #include "tensor/Names.h"
 
@@ -15,7 +16,6 @@ namespace {
 
 constexpr std::string_view Magic = "\x93NUMPY";
 
-/// A file's code means the first type that has it.
 constexpr auto Codes = std::to_array<Named<DType>>({
     {"f8", DType::F64},
     {"f4", DType::F32},
@@ -49,8 +49,13 @@ std::string_view valueOf(std::string_view dictionary, std::string_view key, std:
 
 Header parseHeader(std::string_view file)
 {
+    if (file.starts_with("PK\3\4"))
+        refuse("it is a ZIP archive: name it .npz if np.savez wrote it, or else save it with {}",
+               SavingAdvice);
+    if (file.starts_with('\x80'))
+        refusePickle();
     if (!file.starts_with(Magic.substr(0, file.size())))
-        refuse("it is not a .npy file; for raw data, give an object with file, dtype and shape");
+        refuse("it is not a .npy file; if it holds raw bytes, name it .bin");
     const size_t lengthBytes = file.size() > Magic.size() && file[Magic.size()] > 1 ? 4 : 2;
     const size_t start = Magic.size() + 2 + lengthBytes;
     std::uint32_t length = 0;
@@ -79,23 +84,6 @@ Header parseHeader(std::string_view file)
     }
 }
 
-DType typeOf(std::string_view code, std::optional<DType> declared)
-{
-    if (declared == DType::BF16 && (code == "V2" || code == "u2" || code == "i2"))
-        return DType::BF16;
-    const std::string_view ours = code == "i8" ? "i4" : code;
-    const auto* const found = std::ranges::find(Codes, ours, &Named<DType>::name);
-    if (found == Codes.end() || found->value == DType::BF16) {
-        refuse("its type is \"{}\", which is not one of ours{}", code,
-               code.ends_with('2') ? R"(; if it holds bf16, give {"file": ..., "dtype": "bf16"})"
-                                   : "");
-    }
-    if (declared && nameIn(Codes, *declared) != ours)
-        refuse("it holds {}, but its dtype is given as {}", traits(found->value).name,
-               traits(*declared).name);
-    return declared.value_or(found->value);
-}
-
 Layout layoutOf(const Header& header)
 {
     AxisOrder order = plainOrder(header.shape.size());
@@ -104,33 +92,74 @@ Layout layoutOf(const Header& header)
     return {header.shape, order};
 }
 
-/// The same tensor with each value checked against a type that is narrower than its storage.
-template <class Stored>
-Tensor narrowed(const Tensor& tensor, DType type)
+/// NumPy pads each string with zeros, and gives each character of a "U" string four bytes.
+std::vector<Json> stringsIn(const Header& header, std::string_view data)
 {
-    const std::vector<double> values(tensor.data<Stored>(), tensor.data<Stored>() + tensor.size());
-    return checkedTensor(type, {tensor.size()}, values).viewed(tensor.layout());
+    const Index count = elementCount(header.shape);
+    const Index unit = header.code[0] == 'U' ? 4 : 1;
+    Index length = 0;
+    std::from_chars(header.code.begin() + 1, header.code.end(), length);
+    if (length < 1 || elementCount({count, length, unit}) != std::ssize(data))
+        refuse("it has {} bytes, which are not {} strings of {}", data.size(), count, length);
+    const char* const encoding = unit == 1 ? "UTF-8" : header.bigEndian ? "UTF-32BE" : "UTF-32LE";
+    std::vector<Json> strings;
+    for (const auto size = size_t(length * unit); !data.empty(); data.remove_prefix(size)) {
+        const std::string text = asUtf8(data.substr(0, size), encoding);
+        strings.emplace_back(text.substr(0, text.find('\0')));
+    }
+    return strings;
 }
 
 } // namespace
 
-Tensor parseNpy(const Bytes& bytes, std::optional<DType> declared)
+TensorDraft readNpy(const Bytes& bytes)
 {
     const Header header = parseHeader(bytes.text());
-    const DType type = typeOf(header.code, declared);
-    const bool wide = header.code == "i8";
-    Tensor tensor = rawTensor(bytes, header.size, wide ? DType::F64 : type, layoutOf(header), true);
-    if (header.bigEndian) {
-        const std::span<std::byte> data = tensor.bytes();
-        const int size = traits(tensor.type()).bytes;
-        for (auto element = data.begin(); element != data.end(); element += size)
-            std::reverse(element, element + size);
+    if (header.code.starts_with('O'))
+        refusePickle();
+    const ElementType* const element = findElementType(&ElementType::npyCode, header.code);
+    if (!element)
+        refuse(R"(its type is "{}", which no convolution here has; if it holds numbers, save them )"
+               R"(with np.save("x.npy", x.astype(np.{})))",
+               header.code, header.code.ends_with('1') ? "float32" : "float64");
+    return readElements(bytes, header.size, *element, layoutOf(header), header.bigEndian);
+}
+
+Tensor parseNpy(const Bytes& bytes, std::optional<DType> declared)
+{
+    TensorDraft draft = readNpy(bytes);
+    if (declared)
+        declareType(draft, *declared);
+    return *draft.stored;
+}
+
+Json npyAttribute(const Bytes& bytes)
+{
+    constexpr Index MostValues = 1 << 20;
+    const Header header = parseHeader(bytes.text());
+    if (header.code.starts_with('O'))
+        refuse("it is a pickled object; give np.savez a number, a string or a list of either");
+    if (elementCount(header.shape) > MostValues
+        || std::ranges::count_if(header.shape, [](Index size) { return size > 1; }) > 1)
+        refuse("it is {}, but must be one value or a list", shapeText(header.shape));
+    std::vector<Json> items;
+    if (header.code.starts_with('U') || header.code.starts_with('S')) {
+        items = stringsIn(header, bytes.text().substr(header.size));
+    } else {
+        const Tensor numbers = parseNpy(bytes);
+        for (Index i = 0; i < numbers.size(); ++i)
+            items.emplace_back(numbers.at(i));
     }
-    if (wide)
-        tensor = narrowed<std::int64_t>(tensor, type);
-    else if (type == DType::I4 || type == DType::U4)
-        tensor = narrowed<std::int8_t>(tensor, type);
-    return tensor.rowMajor();
+    return items.size() == 1 ? items[0] : Json::array(items);
+}
+
+bool isNpyOfNone(const Bytes& bytes)
+{
+    // The pickle ends with its list of objects: None, append, and the end of the array's state.
+    constexpr size_t Ending = 8;
+    const Header header = parseHeader(bytes.text());
+    return header.code.starts_with('O') && header.shape.empty()
+           && bytes.text().find("Nat", bytes.size - Ending) != std::string_view::npos;
 }
 
 std::string npyHeader(const Tensor& tensor)

@@ -35,8 +35,7 @@ Interval covered(Index cell, Index cells, double scale, int pixels)
 
 bool isPictureFile(const std::string& name)
 {
-    constexpr std::array<std::string_view, 4> Extensions{".png", ".jpg", ".jpeg", ".bmp"};
-    return std::ranges::find(Extensions, extensionOf(name)) != Extensions.end();
+    return hasExtensionAmong(name, PictureExtensions);
 }
 
 Picture::Picture(Bytes file)

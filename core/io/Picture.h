@@ -5,6 +5,9 @@
 
 namespace convscope {
 
+/// Each with a space after it.
+inline constexpr std::string_view PictureExtensions = ".png .jpg .jpeg .bmp ";
+
 bool isPictureFile(const std::string& name);
 
 /// A PNG, JPEG or BMP, to be used as an input.

@@ -6,25 +6,23 @@
 #include <cmath>
 
 namespace convscope {
-namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-void requireSize(Index available, Index needed, DType type, const Layout& layout, bool exactly)
+void requireSize(Index available, Index needed, std::string_view type, const Layout& layout,
+                 bool exactly)
 {
     if (available < needed || (exactly && available > needed)) {
         refuse("{}: shape {} of {} takes {} bytes, and it has {}",
                available < needed ? "it is truncated" : "it is too long", shapeText(layout.shape()),
-               traits(type).name, countText(needed), countText(available));
+               type, countText(needed), countText(available));
     }
 }
-
-} // namespace
 
 Tensor rawTensor(const Bytes& bytes, size_t skip, DType type, const Layout& layout, bool exactly)
 {
     const int size = traits(type).bytes;
-    requireSize(Index(bytes.size - skip), layout.span() * size, type, layout, exactly);
+    requireSize(Index(bytes.size - skip), layout.span() * size, traits(type).name, layout, exactly);
     if (skip % size_t(size) != 0)
         return {type, layout, Bytes::copyOf(bytes.text().substr(skip)).data};
     return {type, layout, {bytes.data, bytes.data.get() + skip}};
@@ -34,7 +32,8 @@ Tensor packedTensor(const Bytes& bytes, DType type, const Layout& layout, bool e
 {
     if (type != DType::I4 && type != DType::U4)
         return rawTensor(bytes, 0, type, layout, exactly);
-    requireSize(Index(bytes.size), ceilDivide(layout.span(), 2), type, layout, exactly);
+    requireSize(Index(bytes.size), ceilDivide(layout.span(), 2), traits(type).name, layout,
+                exactly);
     const auto unpack = [&](Index first, std::span<double> values) {
         for (size_t i = 0; i < values.size(); ++i) {
             const Index at = first + Index(i);

@@ -5,6 +5,10 @@
 
 namespace convscope {
 
+/// Refuses `available` bytes if they are fewer than `needed` or, if `exactly`, more.
+void requireSize(Index available, Index needed, std::string_view type, const Layout& layout,
+                 bool exactly);
+
 /// A tensor over little-endian elements that start `skip` bytes into `bytes`. Refuses a file that
 /// is too short for the layout or, if `exactly`, longer than it.
 Tensor rawTensor(const Bytes& bytes, size_t skip, DType type, const Layout& layout, bool exactly);

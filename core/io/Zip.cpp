@@ -4,6 +4,7 @@
 
 #include <zip.h>
 
+#include <filesystem>
 #include <tuple>
 
 namespace convscope {
@@ -11,12 +12,8 @@ namespace {
 
 using Archive = std::unique_ptr<zip, void (*)(zip*)>;
 
-Archive open(const std::string& path, int flags)
+[[noreturn]] void refuseToOpen(int code)
 {
-    int code = 0;
-    Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
-    if (archive)
-        return archive;
     if (code == ZIP_ER_NOZIP || code == ZIP_ER_INCONS)
         refuse("it is truncated, or is not a ZIP archive");
     zip_error_t error;
@@ -24,6 +21,31 @@ Archive open(const std::string& path, int flags)
     const std::string reason = zip_error_strerror(&error);
     zip_error_fini(&error);
     refuse("cannot open it: {}", reason);
+}
+
+Archive open(const std::string& path, int flags)
+{
+    int code = 0;
+    Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
+    if (!archive)
+        refuseToOpen(code);
+    return archive;
+}
+
+Archive open(const Bytes& file)
+{
+    zip_error_t error;
+    zip_error_init(&error);
+    zip_source_t* const source = zip_source_buffer_create(file.data.get(), file.size, 0, &error);
+    Archive archive(source ? zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr,
+                    zip_discard);
+    const int code = zip_error_code_zip(&error);
+    zip_error_fini(&error);
+    if (!archive) {
+        zip_source_free(source);
+        refuseToOpen(code);
+    }
+    return archive;
 }
 
 } // namespace
@@ -58,7 +80,25 @@ void writeZip(const std::string& path, const std::vector<ZipEntry>& entries)
 
 ZipReader::ZipReader(const std::string& path)
     : m_archive(open(path, ZIP_RDONLY))
+    , m_size(std::filesystem::file_size(path))
 {
+}
+
+ZipReader::ZipReader(Bytes file)
+    : m_file(std::move(file))
+    , m_archive(open(m_file))
+    , m_size(m_file.size)
+{
+}
+
+std::vector<std::string> ZipReader::names() const
+{
+    std::vector<std::string> names;
+    for (zip_int64_t i = 0, count = zip_get_num_entries(m_archive.get(), 0); i < count; ++i) {
+        if (const char* const name = zip_get_name(m_archive.get(), zip_uint64_t(i), 0))
+            names.emplace_back(name);
+    }
+    return names;
 }
 
 bool ZipReader::contains(const std::string& name) const
@@ -71,6 +111,11 @@ Bytes ZipReader::read(const std::string& name) const
     zip_stat_t status;
     if (zip_stat(m_archive.get(), name.c_str(), 0, &status) != 0)
         refuse("the archive has no {}", name);
+    // This is the most that deflate can expand a byte to.
+    const zip_uint64_t expansion = status.comp_method == ZIP_CM_STORE ? 1 : 1032;
+    if (status.comp_size > m_size || status.size > status.comp_size * expansion)
+        refuse("{} is damaged: it claims {} bytes, which the archive cannot hold", name,
+               status.size);
     Bytes bytes = Bytes::allocate(status.size);
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
         zip_fopen(m_archive.get(), name.c_str(), 0), zip_fclose);

@@ -20,13 +20,17 @@ void writeZip(const std::string& path, const std::vector<ZipEntry>& entries);
 class ZipReader {
 public:
     explicit ZipReader(const std::string& path);
+    explicit ZipReader(Bytes file);
 
+    std::vector<std::string> names() const;
     bool contains(const std::string& name) const;
-    /// Checks the entry's checksum.
+    /// Checks the entry's size against the archive's beforehand, and its checksum after.
     Bytes read(const std::string& name) const;
 
 private:
+    Bytes m_file;
     std::unique_ptr<zip, void (*)(zip*)> m_archive;
+    size_t m_size;
 };
 
 } // namespace convscope
