@@ -1,6 +1,7 @@
 #include "io/CaseSource.h"
 
 #include "io/Descriptor.h"
+#include "io/Zip.h"
 #include "io/tensors/Archives.h"
 #include "io/tensors/Matrix.h"
 #include "io/tensors/TensorFile.h"
@@ -92,35 +93,39 @@ Source readLine(const std::string& text)
            "as a case file, a model or a descriptor");
 }
 
-Source readCaseText(const std::string& text, const FileReader& readFile)
+Source readCaseText(const std::string& text, const CaseRequest& request, const FileReader& readFile)
 {
-    const size_t start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
-    if (start == text.size())
+    const size_t start = text.find_first_not_of(" \t\r\n");
+    if (start == text.npos)
         refuse("it is empty");
-    if (text[start] != '{' && looksLikeMatrix(text))
-        refuseOneTensor();
-    if (text.find("\"weights\"") == text.npos && text[start] != '{' && isLine(text))
+    // A case file may open with comments, and those may quote a line.
+    const bool isJson = text[start] == '{' || text.find("\"weights\"") != text.npos;
+    if (!isJson && isLine(text))
         return readLine(text);
+    if (!isJson && looksLikeMatrix(text))
+        refuseOneTensor();
+    if (!isJson && text.find('{') == text.npos)
+        refuse("it is not a case file, and holds no descriptor or line that is known here");
     Source source;
     source.draft.merge(Json::parse(text), readFile);
     return source;
 }
 
-Source readCaseFile(const std::string& file, const std::string& node,
+Source readCaseFile(const std::string& file, const CaseRequest& request,
                     std::vector<std::string>& read)
 {
-    const std::string extension = extensionOf(file);
-    if (extension != ".npz" && isTensorFile(file) && !hasExtensionAmong(file, ".txt .pt .pth "))
+    if (hasExtensionAmong(file, PickleExtensions))
+        refusePickle();
+    if (isTensorFile(file) && !hasExtensionAmong(file, ".npz .txt "))
         refuseOneTensor();
+    const std::string extension = extensionOf(file);
     const bool bareExample = file.starts_with(ExamplePrefix) && extension.empty();
     const Bytes bytes = readerBeside("", read)(bareExample ? file + ".json" : file);
     if (extension == ".onnx")
-        return {draftFromOnnx(bytes, node, readerBeside(file, read))};
-    if (extension == ".npz" || bytes.text().starts_with("PK\3\4"))
+        return {draftFromOnnx(bytes, request.node, readerBeside(file, read))};
+    if (extension == ".npz" || bytes.text().starts_with(ZipMagic))
         return {draftFromNpz(bytes)};
-    if (hasExtensionAmong(file, ".pt .pth "))
-        refusePickle();
-    return readCaseText(decodedText(bytes), readerBeside(file, read));
+    return readCaseText(decodedText(bytes), request, readerBeside(file, read));
 }
 
 Source readSource(const CaseRequest& request, std::vector<std::string>& read)
@@ -128,24 +133,26 @@ Source readSource(const CaseRequest& request, std::vector<std::string>& read)
     const std::string& source = request.source;
     std::error_code ignored;
     const bool isFolder = fs::is_directory(source, ignored);
+    if (isFolder && isOnnxTest(source))
+        return {draftFromOnnxTest(source, request.node, readerBeside("", read))};
     if (!request.node.empty() && extensionOf(source) != ".onnx")
         refuse("--node is \"{}\", but this is not an .onnx model", request.node);
     if (source.empty())
         return {};
     if (const fs::path file = fs::path(source) / "case.json"; fs::exists(file, ignored))
-        return readCaseFile(file.string(), "", read);
+        return readCaseFile(file.string(), request, read);
     if (source == "-" || source.starts_with(ExamplePrefix)
         || (!isFolder && fs::exists(source, ignored)))
-        return readCaseFile(source, request.node, read);
-    const bool isFileName = source.find(' ') == source.npos
+        return readCaseFile(source, request, read);
+
+    // A saved file is often named after its descriptor, and must not be taken for one when missing.
+    const bool isFileName = source.find_first_of(" \n") == source.npos
                             && (isTensorFile(source) || hasExtensionAmong(source, ".json .onnx "));
-    if (!isFileName && looksLikeMatrix(source) && !isFolder)
-        refuseOneTensor();
     if (!isFileName && isLine(source))
         return readLine(source);
     if (isFolder)
-        refuse("it is a folder with no case.json");
-    if (extensionOf(source).find(':') != std::string::npos && isFileName)
+        refuse("it is a folder with no case.json, and is not an ONNX test");
+    if (isFileName ? extensionOf(source).find(':') != source.npos : looksLikeMatrix(source))
         refuseOneTensor();
     refuse("there is no such file, and it is not a descriptor such as mb1ic3ih32oc8kh3ph1");
 }

@@ -1,5 +1,6 @@
 #include "io/Npy.h"
 
+#include "io/Zip.h"
 #include "io/tensors/Archives.h"
 #include "io/tensors/Elements.h"
 #include "tensor/InputError.h"
@@ -49,7 +50,7 @@ std::string_view valueOf(std::string_view dictionary, std::string_view key, std:
 
 Header parseHeader(std::string_view file)
 {
-    if (file.starts_with("PK\3\4"))
+    if (file.starts_with(ZipMagic))
         refuse("it is a ZIP archive: name it .npz if np.savez wrote it, or else save it with {}",
                SavingAdvice);
     if (file.starts_with('\x80'))

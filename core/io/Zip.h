@@ -7,6 +7,8 @@ struct zip;
 
 namespace convscope {
 
+inline constexpr std::string_view ZipMagic = "PK\3\4";
+
 struct ZipEntry {
     std::string name;
     /// Joined end to end.

@@ -5,6 +5,8 @@
 
 namespace convscope {
 
+inline constexpr std::string_view PickleExtensions = ".pt .pth .pkl .pickle .ckpt ";
+
 /// `name` may be empty if there is only one tensor.
 TensorDraft readNpzTensor(const Bytes& file, const std::string& name);
 TensorDraft readSafetensor(const Bytes& file, const std::string& name);

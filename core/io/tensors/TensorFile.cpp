@@ -1,8 +1,10 @@
 #include "io/tensors/TensorFile.h"
 
 #include "io/Npy.h"
+#include "io/Onnx.h"
 
 #include "io/Raw.h"
+#include "io/Zip.h"
 #include "io/tensors/Archives.h"
 #include "io/tensors/Elements.h"
 #include "io/tensors/Matrix.h"
@@ -35,14 +37,15 @@ TensorDraft readAsText(const Bytes& file, Name /*name*/)
 
 constexpr auto TensorFormats = std::to_array<TensorFormat>({
     {".npy ", "\x93NUMPY", [](const Bytes& file, Name) { return readNpy(file); }},
-    {".npz ", "PK\3\4", readNpzTensor, true},
+    {".npz ", ZipMagic, readNpzTensor, true},
     {".safetensors ", "", readSafetensor, true},
-    // PB
+    {".pb ", "",
+     [](const Bytes& file, Name) { return TensorDraft{.stored = parseTensorProto(file)}; }},
     {PictureExtensions, "\x89PNG",
      [](const Bytes& file, Name) { return TensorDraft{.picture = Picture(file)}; }},
     {".csv .tsv ", "", [](const Bytes& file, Name) { return parseSpreadsheet(decodedText(file)); }},
     {".txt ", "", readAsText},
-    {".pt .pth .pkl .pickle .ckpt ", "\x80\x02\x8a\x0a\x6c\xfc",
+    {PickleExtensions, "\x80\x02\x8a\x0a\x6c\xfc",
      [](const Bytes&, Name) -> TensorDraft { refusePickle(); }, true},
     {".bin .raw ", "", readAsRaw},
 });
