@@ -1,7 +1,7 @@
 #include "io/CaseSource.h"
 
-#include "io/Descriptor.h"
 #include "io/Zip.h"
+#include "io/pasted/Pasted.h"
 #include "io/tensors/Archives.h"
 #include "io/tensors/Matrix.h"
 #include "io/tensors/TensorFile.h"
@@ -77,14 +77,13 @@ struct Source {
     bool isLine = false;
 };
 
-bool isLine(const std::string& text)
+Source readLine(const std::string& text, const CaseRequest& request)
 {
-    return looksLikeDescriptor(text);
-}
-
-Source readLine(const std::string& text)
-{
-    return {{.descriptor = text}, true};
+    const auto shape = request.flags.find("input_shape");
+    return {draftFromPasted(text, shape == request.flags.end()
+                                      ? Shape()
+                                      : flagValue(shape->first, shape->second).integers()),
+            true};
 }
 
 [[noreturn]] void refuseOneTensor()
@@ -100,8 +99,8 @@ Source readCaseText(const std::string& text, const CaseRequest& request, const F
         refuse("it is empty");
     // A case file may open with comments, and those may quote a line.
     const bool isJson = text[start] == '{' || text.find("\"weights\"") != text.npos;
-    if (!isJson && isLine(text))
-        return readLine(text);
+    if (!isJson && looksPasted(text))
+        return readLine(text, request);
     if (!isJson && looksLikeMatrix(text))
         refuseOneTensor();
     if (!isJson && text.find('{') == text.npos)
@@ -148,13 +147,14 @@ Source readSource(const CaseRequest& request, std::vector<std::string>& read)
     // A saved file is often named after its descriptor, and must not be taken for one when missing.
     const bool isFileName = source.find_first_of(" \n") == source.npos
                             && (isTensorFile(source) || hasExtensionAmong(source, ".json .onnx "));
-    if (!isFileName && isLine(source))
-        return readLine(source);
+    if (!isFileName && looksPasted(source))
+        return readLine(source, request);
     if (isFolder)
         refuse("it is a folder with no case.json, and is not an ONNX test");
     if (isFileName ? extensionOf(source).find(':') != source.npos : looksLikeMatrix(source))
         refuseOneTensor();
-    refuse("there is no such file, and it is not a descriptor such as mb1ic3ih32oc8kh3ph1");
+    refuse("there is no such file, and it is not a descriptor such as mb1ic3ih32oc8kh3ph1, or a "
+           "line from benchdnn, oneDNN, MIOpenDriver, PyTorch or ggml");
 }
 
 /// What a refusal calls the source, which may be pages of pasted text.
@@ -175,8 +175,8 @@ Case readCase(const CaseRequest& request)
             if (!draft.fields.contains(name))
                 fields.emplace(name, text);
         }
-        if (request.generateBias && !request.flags.contains("weights"))
-            draft.tensors[Role::Bias] = {};
+        if (!request.generateBias || request.flags.contains("weights"))
+            draft.tensors.erase(Role::Bias);
     }
     std::vector<Json::Member> flags;
     for (const auto& [name, text] : fields)
