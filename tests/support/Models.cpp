@@ -1,11 +1,53 @@
 #include "support/Models.h"
 
+#include <fmt/core.h>
 #include <google/protobuf/text_format.h>
 #include <onnx/onnx_pb.h>
 
 #include <numeric>
 
 namespace convscope {
+
+namespace {
+
+template <class Message>
+Message parsedFromText(const std::string& text)
+{
+    Message message;
+    if (!google::protobuf::TextFormat::ParseFromString(text, &message))
+        throw std::logic_error("the test's model does not parse");
+    return message;
+}
+
+onnx::ModelProto modelOfGraph(const std::string& graph, int opset)
+{
+    return parsedFromText<onnx::ModelProto>(
+        fmt::format("ir_version: {} opset_import {{ version: {} }} graph {{ {} }}",
+                    opset > 17 ? 11 : 7, opset, graph));
+}
+
+} // namespace
+
+std::string onnxModel(const std::string& graph, int opset)
+{
+    return modelOfGraph(graph, opset).SerializeAsString();
+}
+
+std::string onnxTensor(const std::string& text)
+{
+    return parsedFromText<onnx::TensorProto>(text).SerializeAsString();
+}
+
+std::string onnxInput(const std::string& name, int type, const Shape& shape)
+{
+    std::string sizes;
+    for (const Index size : shape)
+        sizes +=
+            size > 0 ? fmt::format("dim {{ dim_value: {} }} ", size) : "dim { dim_param: 'n' } ";
+    return fmt::format(
+        "input {{ name: '{}' type {{ tensor_type {{ elem_type: {} shape {{ {} }} }} }} }}", name,
+        type, sizes);
+}
 
 std::string smallModel(bool twoLayers)
 {
@@ -24,11 +66,7 @@ std::string smallModel(bool twoLayers)
         initializer { name: "v" data_type: 1 dims: [2, 4, 1, 1] data_location: EXTERNAL
                       external_data { key: "location" value: "weights.bin" }
                       external_data { key: "offset" value: "16" } })";
-    onnx::ModelProto model;
-    const std::string text = "ir_version: 7 opset_import { version: 13 } graph {" + first
-                             + (twoLayers ? second : "") + "}";
-    if (!google::protobuf::TextFormat::ParseFromString(text, &model))
-        throw std::logic_error("the test's model does not parse");
+    onnx::ModelProto model = modelOfGraph(first + (twoLayers ? second : ""), 13);
     std::array<float, 108> weights{};
     std::iota(weights.begin(), weights.end(), 0.0F);
     model.mutable_graph()->mutable_initializer(0)->set_raw_data(weights.data(), sizeof(weights));
