@@ -13,6 +13,7 @@ struct Outcome {
 Outcome checkCommand(const Options& options, Devices& devices);
 Outcome checkLayersCommand(const Options& options, Devices& devices);
 Outcome layersCommand(const Options& options, Devices& devices);
+Outcome showCommand(const Options& options, Devices& devices);
 Outcome stepCommand(const Options& options, Devices& devices);
 Outcome sweepCommand(const Options& options, Devices& devices);
 Outcome shrinkCommand(const Options& options, Devices& devices);

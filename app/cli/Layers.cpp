@@ -45,8 +45,8 @@ std::string openingCommand(const Layer& layer, const PathRequest& path)
 
 std::string openingCommand(const LayerCheck& check, PathRequest path)
 {
-    if (path.name == "all")
-        path.name = check.isBad ? check.path : "";
+    if (path.name == "all" || !path.isChosen())
+        path.name = check.isBad && check.path != DumpPath ? check.path : "";
     return openingCommand(check.layer, path);
 }
 
@@ -98,6 +98,7 @@ std::string layersCheckText(const LayersCheck& all, const PathRequest& path)
     std::vector<std::vector<std::string>> rows{
         {"layer", "op", "type", "problem", "input", "path", "verdict"}};
     Index generated = 0;
+    Index standIns = 0;
     for (const LayerCheck& check : all.layers) {
         const Layer& layer = check.layer;
         rows.push_back(
@@ -110,13 +111,23 @@ std::string layersCheckText(const LayersCheck& all, const PathRequest& path)
                     layer.descriptor, layer.hasGeneratedInput ? "generated" : "given"},
                 rows.back().begin() + 1);
         generated += layer.hasGeneratedInput ? 1 : 0;
+        standIns += !path.isChosen() && check.refusal.empty() && check.path != DumpPath ? 1 : 0;
     }
     std::string text = table(rows) + '\n';
     if (generated > 0)
         text += fmt::format("The model was not run: each layer ran alone, and {} had a generated "
                             "input.\n",
                             generated);
+    if (standIns > 0)
+        text += fmt::format("{} had no output to judge, so a built-in path ran. --shader or --exec "
+                            "runs your own kernel.\n",
+                            standIns);
     text += all.headline() + '\n';
+    const auto cut = std::ranges::find_if(all.layers, [](const LayerCheck& check) {
+        return check.refusal != firstLineOf(check.refusal);
+    });
+    if (cut != all.layers.end())
+        text += fmt::format("\n{}: {}\n", cut->layer.name, cut->refusal);
     if (const LayerCheck* const bad = all.firstBad())
         text += fmt::format("\n{}\nTo open it:\n  {}\n", bad->report, openingCommand(*bad, path));
     return text;

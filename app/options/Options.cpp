@@ -47,6 +47,34 @@ void addCaseOptions(CLI::App& app, Options& options)
     app.add_option("CASE", request.source,
                    "a case file, an .onnx model, a folder, a .convtrace, example:cat, or a "
                    "descriptor such as mb1ic3ih32oc8kh3ph1; not needed with --input and --weights");
+    app.add_option("--node", request.node, "which layer of a model or of a folder of captures")
+        ->type_name("NAME");
+    app.add_option("--seed", request.generator.seed, "for generated tensors; the default is 1")
+        ->type_name("N")
+        ->check(CLI::Range(Index{0}, Index{1} << 53).description(""));
+    addOption<std::string>(
+        app, "--fill", "NAME", "random, integers, ones, index or impulse",
+        [&](Text name) { request.generator.fill = rowNamed(FillNames, "fill", name).value; });
+    app.add_flag_callback(
+        "--no-bias", [&] { request.generateBias = false; }, "generate no bias for a descriptor");
+
+    for (const CaseField& field : caseFields()) {
+        const std::string key(field.name);
+        std::string flag = "--" + key;
+        std::ranges::replace(flag, '_', '-');
+        const char* const type = field.kind == FieldKind::Tensor    ? "FILE"
+                                 : field.kind == FieldKind::Numbers ? "N"
+                                                                    : "NAME";
+        addOption<std::string>(app, flag, type, field.help, [&request, key](Text text) {
+            request.flags[key] = text;
+        })->group("Fields of the case file");
+    }
+}
+
+/// After addCaseOptions.
+void addPathOptions(CLI::App& app, Options& options)
+{
+    using Text = const std::string&;
     CLI::Option* const path =
         app.add_option("--path", options.path.name,
                        "a built-in path, from `convscope paths`; for check, also all")
@@ -74,28 +102,6 @@ void addCaseOptions(CLI::App& app, Options& options)
                    "for one run on a device or of a program; the default is 60")
         ->type_name("SECONDS")
         ->check(CLI::Range(0.001, 1e6).description(""));
-    app.add_option("--node", request.node, "which layer of a model or of a folder of captures")
-        ->type_name("NAME");
-    app.add_option("--seed", request.generator.seed, "for generated tensors; the default is 1")
-        ->type_name("N")
-        ->check(CLI::Range(Index{0}, Index{1} << 53).description(""));
-    addOption<std::string>(
-        app, "--fill", "NAME", "random, integers, ones, index or impulse",
-        [&](Text name) { request.generator.fill = rowNamed(FillNames, "fill", name).value; });
-    app.add_flag_callback(
-        "--no-bias", [&] { request.generateBias = false; }, "generate no bias for a descriptor");
-
-    for (const CaseField& field : caseFields()) {
-        const std::string key(field.name);
-        std::string flag = "--" + key;
-        std::ranges::replace(flag, '_', '-');
-        const char* const type = field.kind == FieldKind::Tensor    ? "FILE"
-                                 : field.kind == FieldKind::Numbers ? "N"
-                                                                    : "NAME";
-        addOption<std::string>(app, flag, type, field.help, [&request, key](Text text) {
-            request.flags[key] = text;
-        })->group("Fields of the case file");
-    }
     program->excludes("--actual");
 }
 
@@ -173,15 +179,18 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         *app.add_subcommand("sweep", "Run a grid of problems, and map where they fail");
     CLI::App& shrink =
         *app.add_subcommand("shrink", "Find the smallest problem that fails in the same way");
+    CLI::App& show = *app.add_subcommand(
+        "show", "Print a case as it was understood, and as other tools write it");
     CLI::App& layers = *app.add_subcommand(
         "layers", "List the convolutions of a model or of a folder of captures");
     CLI::App& init = *app.add_subcommand("init", "Write a first launch file for a shader");
     CLI::App& paths =
         *app.add_subcommand("paths", "List the built-in paths and the Vulkan devices");
-    for (CLI::App* command : {&check, &step, &sweep, &shrink, &layers, &init, &paths})
+    for (CLI::App* command : {&check, &step, &sweep, &shrink, &show, &layers, &init, &paths})
         command->add_flag("--json", options.json, "print one JSON object");
     for (CLI::App* command : {&check, &step, &sweep, &shrink}) {
         addCaseOptions(*command, options);
+        addPathOptions(*command, options);
         addCheckOptions(*command, options.path.checks);
     }
     for (CLI::App* command : {&check, &step, &shrink})
@@ -204,6 +213,7 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         .add_option("--save-variation", options.saveVariation,
                     "with --repeat, save how many runs differ at each output")
         ->type_name("FILE.npy");
+    addCaseOptions(show, options);
     check.add_option("--only", options.filter, "check the layers that have these words")
         ->type_name("TEXT");
     layers.add_option("MODEL", options.request.source, "an .onnx model, or a folder of captures")
@@ -216,6 +226,8 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
     addOption<std::string>(
         layers, "--input-shape", "N,C,H,W", "of the model's input",
         [&](const std::string& text) { options.request.flags["input_shape"] = text; });
+    addOption<std::string>(layers, "--input", "FILE", "the model's input",
+                           [&](const std::string& file) { options.request.flags["input"] = file; });
     init.add_option("SHADER", options.path.shader, "GLSL, HLSL or SPIR-V")->required();
     addDefineOption(init, options.path);
     init.add_option("--entry", options.entry, "the entry point")->type_name("NAME");
@@ -248,6 +260,7 @@ std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& ar
 
     CLI::App app("Steps through a convolution in a window.", "convscope-gui");
     addCaseOptions(app, options);
+    addPathOptions(app, options);
     addCheckOptions(app, options.path.checks);
     addPositionOptions(app, options);
     app.add_option("--screenshot", options.screenshot,

@@ -28,8 +28,13 @@ std::string layerSummary(const Run& run)
 }
 
 /// With "all", the first path that is not good, or else the last.
-Run runLayer(const Case& data, const PathRequest& path, Devices& devices)
+Run runLayer(const Case& data, PathRequest path, Devices& devices)
 {
+    // The usual path is chosen for its steps, and takes several times as long over a whole model.
+    const bool wantsShader =
+        path.device || path.interpret || path.subgroupSize || !path.defines.empty();
+    if (!path.isChosen() && !data.actual && !wantsShader && data.problem.op != Op::Local)
+        path.name = "direct";
     if (path.name != "all")
         return runPath(data, path, devices);
     std::optional<Run> last;
@@ -110,13 +115,15 @@ std::string LayersCheck::headline() const
     const Index all = std::ssize(layers);
     const Index bad = badCount();
     const Index unchecked = uncheckedCount();
-    const std::string_view noun = all == 1 ? "layer" : "layers";
+
     std::string text;
-    if (bad > 0)
-        text = fmt::format("{} of {} {} {} not match. The first is {}.", bad, all, noun,
+    if (bad > 0 && all == 1)
+        text = fmt::format("The one layer, {}, does not match.", firstBad()->layer.name);
+    else if (bad > 0)
+        text = fmt::format("{} of {} layers {} not match. The first is {}.", bad, all,
                            bad == 1 ? "does" : "do", firstBad()->layer.name);
     else if (unchecked > 0 || cancelled)
-        text = fmt::format("{} of {} {} matched.", all - unchecked, all, noun);
+        text = fmt::format("{} of {} layer{} matched.", all - unchecked, all, all == 1 ? "" : "s");
     else
         text = all == 1 ? "The one layer matches." : fmt::format("All {} layers match.", all);
     if (unchecked > 0)

@@ -61,13 +61,13 @@ struct LayersCheck {
     const LayerCheck* firstBad() const;
     Index badCount() const;
     Index uncheckedCount() const;
-    /// "All 20 layers match." or "1 of 20 layers is wrong. The first is 007-layer2.0.conv1."
+    /// "All 20 layers match." or "1 of 20 layers does not match. The first is 007-conv1."
     std::string headline() const;
 };
 
 /// Runs `path` on each layer that matches `filter`: with none chosen, a layer's own output is
-/// judged if it has one. `path.progress` covers the whole and may cancel it. `take` sees each as it
-/// ends.
+/// judged, or else `direct` runs. `path.progress` covers the whole and may cancel it. `take` sees
+/// each as it ends.
 LayersCheck checkLayers(const CaseRequest& request, std::string_view filter,
                         const PathRequest& path, Devices& devices,
                         const std::function<void(const LayerCheck&)>& take = {});

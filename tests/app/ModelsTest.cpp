@@ -113,6 +113,32 @@ TEST_CASE_METHOD(ModelFiles, "shapes pass through operators newer than the libra
     CHECK_THAT(printed.out, mentions("1 of 2 layers matched. 1 could not be checked."));
 }
 
+TEST_CASE_METHOD(ModelFiles, "a malformed layer leaves the later ones without a size", "[app]")
+{
+    const std::string rest = onnxInput("x", 1, {1, 1, 4}) + R"(
+        initializer { name: "w" data_type: 1 dims: [1, 1, 1] float_data: 1 }
+        initializer { name: "deep" data_type: 1 dims: [1, 1, 1, 1, 1, 1] float_data: 1 }
+        node { op_type: "Conv" input: ["y", "w"] output: "z" })";
+    for (const char* first :
+         {R"(input: "deep")", R"(input: "w" attribute { name: "strides" type: INTS ints: 0 })"}) {
+        const std::string graph =
+            fmt::format(R"(node {{ op_type: "Conv" output: "y" input: "x" {} }} {})", first, rest);
+        CHECK_THAT(refusalOf([&] { open(graph, "z"); }), mentions("size is not known"));
+    }
+}
+
+TEST_CASE("show gives a case back in other tools' words", "[app]")
+{
+    const Json shown =
+        convscope({"show", "mb1ic3ih8oc4kh3", "--strides", "2,1", "--layout", "NHWC", "--json"})
+            .json();
+    CHECK(shown["output"].integers() == Shape{1, 4, 3, 6});
+    CHECK(shown["attributes"]["layout"].text() == "NHWC");
+    CHECK(shown["forms"].members().size() == 3);
+    CHECK_THAT(shown["forms"]["MIOpenDriver"].text(), mentions("-u 2"));
+    CHECK_THAT(convscope({"show", "example:cat"}).out, mentions("PyTorch:"));
+}
+
 TEST_CASE_METHOD(ModelFiles, "external data stays in the model's folder, and is measured", "[app]")
 {
     const auto refusal = [&](std::string_view location, std::string_view dims = "1, 2, 1, 1") {

@@ -57,15 +57,45 @@ bool wouldMislead(const NodeProto& node)
     }
     const auto* const channelsLast = attributeOf(node, "channels_last");
     return (node.op_type() == "Pad" && node.input_size() > 3 && !node.input(3).empty())
-           || (channelsLast && channelsLast->i() != 0);
+           || (node.op_type().ends_with("Pool") && channelsLast && channelsLast->i() != 0);
 }
 
-/// The library divides by these without looking.
-bool hasZeroDivisor(const NodeProto& node)
+/// The library divides by strides, and indexes a convolution's input by its weights' axes, without
+/// looking at either.
+bool wouldCrash(const std::string& op, const onnx::InferenceContext& context)
 {
-    const auto* const strides = attributeOf(node, "strides");
-    return strides && std::ranges::any_of(strides->ints(), [](Index step) { return step < 1; });
+    const onnx::AttributeProto* const strides = context.getAttribute("strides");
+    if (strides && std::ranges::any_of(strides->ints(), [](Index step) { return step < 1; }))
+        return true;
+    const auto rankOf = [&](size_t input) {
+        const auto* const type =
+            input < context.getNumInputs() ? context.getInputType(input) : nullptr;
+        return type ? type->tensor_type().shape().dim_size() : 0;
+    };
+    const int weights = rankOf(op == "QLinearConv" ? 3 : 1);
+    return op.find("Conv") != op.npos && (weights < 3 || weights != rankOf(0));
 }
+
+/// The library's definitions, which skip a node that they could not survive.
+class GuardedSchemas : public onnx::ISchemaRegistry {
+public:
+    const onnx::OpSchema* GetSchema(const std::string& op, int version,
+                                    const std::string& domain) const override
+    {
+        const onnx::OpSchema* const schema = onnx::OpSchemaRegistry::Schema(op, version, domain);
+        if (!schema || !schema->attributes().contains("strides")
+            || !schema->has_type_and_shape_inference_function())
+            return schema;
+        onnx::OpSchema& guarded = m_guarded.try_emplace(schema, *schema).first->second;
+        return &guarded.TypeAndShapeInferenceFunction([schema](onnx::InferenceContext& context) {
+            if (!wouldCrash(schema->Name(), context))
+                schema->GetTypeAndShapeInferenceFunction()(context);
+        });
+    }
+
+private:
+    mutable std::map<const onnx::OpSchema*, onnx::OpSchema> m_guarded;
+};
 
 void standIn(NodeProto& node, const StandIn& row)
 {
@@ -87,32 +117,30 @@ void readAsReduceSum(NodeProto& node)
         node.set_op_type("ReduceSum");
 }
 
-/// Returns false if a node would stop the library.
-bool putInOlderTerms(onnx::GraphProto& graph)
+void putInOlderTerms(onnx::GraphProto& graph)
 {
-    bool safe = true;
     for (NodeProto& node : *graph.mutable_node()) {
         const auto* const row = std::ranges::find(StandIns, node.op_type(), &StandIn::name);
-        const bool isConvolution = node.op_type().find("Conv") != std::string::npos;
-        if (!isConvolution && (wouldMislead(node) || hasZeroDivisor(node)))
+        if (wouldMislead(node))
             node.set_op_type("Unknown");
         else if (row != StandIns.end() && node.input_size() > row->secondInput)
             standIn(node, *row);
         readAsReduceSum(node);
-        safe = safe && !(isConvolution && hasZeroDivisor(node));
-        for (onnx::AttributeProto& attribute : *node.mutable_attribute())
-            safe = (!attribute.has_g() || putInOlderTerms(*attribute.mutable_g())) && safe;
+        for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
+            if (attribute.has_g())
+                putInOlderTerms(*attribute.mutable_g());
+        }
     }
-    return safe;
 }
 
 } // namespace
 
 void inferShapes(onnx::ModelProto& model)
 {
+    putInOlderTerms(*model.mutable_graph());
+    const GuardedSchemas schemas;
     try {
-        if (putInOlderTerms(*model.mutable_graph()))
-            onnx::shape_inference::InferShapes(model);
+        onnx::shape_inference::InferShapes(model, &schemas);
     } catch (const std::exception&) {
         return; // the shapes that it reached stand, and the user is asked for any other
     }
