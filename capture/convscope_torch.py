@@ -49,7 +49,7 @@ class Conv:
 
     def each(self, sizes: Any) -> list[int]:
         values = [int(size) for size in sizes] if isinstance(sizes, Sequence) else [int(sizes)]
-        return values * (self.weight.dim() - 2) if len(values) == 1 else values
+        return values * int(self.weight.dim() - 2) if len(values) == 1 else values
 
     def reach(self) -> list[int]:
         """How far each axis's last tap is from its first."""
