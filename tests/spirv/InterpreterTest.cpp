@@ -53,6 +53,39 @@ TEST_CASE("terms are read back through any way of padding, staging and activatin
     CHECK(opaque.missing == 0);
 }
 
+TEST_CASE("each output's writer is found, whatever decides where a group stores", "[spirv]")
+{
+    const Case data = caseOf("mb1ic1iw120oc1kw1", {}, Fill::Integers);
+    const char* const globals = "shared int s[40]; int find(int n) { for (int k = 0; k < 9; ++k) "
+                                "if (k * k > n) return k; return 0; }";
+    for (const char* body : {
+             "for (int k = 0; k < 99; ++k) r += v; if (r < 0) r = 0;",
+             "if (v > 0) return;",
+             "s[t] = 119 - i; barrier(); i = s[39 - t];",
+             "for (int k = 0; k < 5; ++k) { r += v; if (k == i % 7) return; }",
+             "for (int k = 0; k < 5; ++k) { if (k == i % 4) continue; if (k > i % 3) break; i = (i "
+             "+ 40) % 120; }",
+             "int a[3] = int[](0, 0, 0); a[t % 3] = 40; i = (i + a[1]) % 120;",
+             "i = (i + 40 * find(t)) % 120;",
+             "switch (t % 4) { case 0: i = (i + 40) % 120; case 1: r = v; break; case 2: return; }",
+             "y[i] = float(t % 2); if (y[i] > 0) i = (i + 40) % 120;",
+             "if (t == 0) s[0] = 0; barrier(); if (atomicAdd(s[0], 1) > 9) return;",
+         }) {
+        CAPTURE(body);
+        const auto program = bindShader(shaderOf(globals, body, data), data);
+        Shape stepped(120, -1);
+        Shape found;
+        for (Index group = 0; group < 3; ++group) {
+            const UnitTrace trace(*program, 0, group);
+            for (const OutputWrite& write : trace.outline().writes)
+                stepped[size_t(write.element)] = group;
+        }
+        while (found.size() < stepped.size())
+            found.push_back(program->writerOf(std::ssize(found)));
+        CHECK(found == stepped);
+    }
+}
+
 TEST_CASE("accesses outside a buffer or an array read zero and write nothing", "[spirv]")
 {
     const Case data = caseOf("mb1ic1iw40oc1kw1", {}, Fill::Ones);

@@ -107,6 +107,9 @@ TEST_CASE("the zoo gives its worked values, and the same on the device, plain an
             REQUIRE_FALSE(trace.outline().writes.empty());
             for (const OutputWrite& write : trace.outline().writes)
                 traced[size_t(write.element)] = write.stored.value;
+            CHECK(std::ranges::all_of(trace.outline().writes, [&](const OutputWrite& write) {
+                return twin->writerOf(write.element) == 1;
+            }));
             CHECK(rowsApart(traced, rows, 0) == Shape());
 
             const SpirvWords& words = variant.passes[0].spirv;

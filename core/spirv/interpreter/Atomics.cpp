@@ -50,7 +50,7 @@ void excuseEarlierLoad(Decoder& decoder, const Region& region)
             return each.region.kind == region.kind && each.region.first == region.first;
         });
     for (auto each = last; each != operations.rend() && each->result == last->result; ++each)
-        each->atomic = each->atomic || (each->frame == decoder.call().frame && isLoad(*each));
+        each->atomic = each->atomic || (each->frame == decoder.call().frame && !each->stores);
 }
 
 Rows decodeChange(Decoder& decoder, const Instruction& instruction, const Combiner* combiner)

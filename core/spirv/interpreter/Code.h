@@ -114,6 +114,11 @@ struct Operation {
     std::vector<Component> components;
     Window window;
     bool atomic = false;
+    /// Unless it is an atomic that changes its cell, a store's `result` is the value that it
+    /// stores.
+    bool stores = false;
+    /// It is a workgroup barrier.
+    bool waits = false;
     /// An index's stride, or which variant of a subgroup operation it is.
     Index parameter = 0;
 
@@ -147,8 +152,10 @@ struct Code {
     std::vector<Operation> operations;
     /// Where each block starts. A block comes after all that must finish before lanes meet there.
     std::vector<size_t> labels;
+    /// Each selection, loop and call: its first operation, and the label at which it ends.
+    std::vector<std::pair<size_t, size_t>> constructs;
     std::vector<Frame> frames;
-    /// What the views into names refer to, so it may be moved and not copied.
+    /// What the views of names refer to. A copy's views still refer to the original's.
     std::set<std::string> names;
 
     Row rowCount = 0;
@@ -167,6 +174,9 @@ struct Code {
 
 /// Throws Unsupported, naming it, for anything that the interpreter cannot run.
 Code decode(const Module& module, const Interface& interface, Setting setting);
+
+/// A branch that all lanes take.
+Operation jumpTo(size_t label);
 
 /// An instruction of GLSL.std.450 counts as this opcode.
 constexpr spv::Op glsl(std::uint32_t number)

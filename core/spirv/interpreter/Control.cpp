@@ -111,7 +111,22 @@ Rows decodeReturn(Decoder& decoder, const Instruction& instruction)
 Rows decodeBarrier(Decoder& decoder, const Instruction& instruction)
 {
     const auto scope = spv::Scope(decoder.module().constantBits(instruction.operands[0]));
-    decoder.emit(scope == spv::Scope::Subgroup ? runMark<StepKind::SubgroupBarrier> : runBarrier);
+    if (scope == spv::Scope::Subgroup)
+        decoder.emit(runMark<StepKind::SubgroupBarrier>);
+    else
+        decoder.emit(runBarrier).waits = true;
+    return {};
+}
+
+/// A loop starts with its header block, and a selection with the branch that follows.
+Rows decodeMerge(Decoder& decoder, const Instruction& instruction)
+{
+    Code& code = decoder.code();
+    const Decoder::Call& call = decoder.call();
+    code.constructs.emplace_back(instruction.op == Op::OpLoopMerge
+                                     ? code.labels[call.labels.at(call.block)]
+                                     : code.operations.size(),
+                                 call.labels.at(instruction.operands[0]));
     return {};
 }
 
@@ -121,6 +136,11 @@ Rows decodeNothing(Decoder& /*decoder*/, const Instruction& /*instruction*/)
 }
 
 } // namespace
+
+Operation jumpTo(size_t label)
+{
+    return {.run = runBranch, .targets = {label}};
+}
 
 void emitScope(Decoder& decoder)
 {
@@ -144,8 +164,8 @@ void addControl(Opcodes& table)
         {Op::OpReturnValue, decodeReturn},
         {Op::OpUnreachable, decodeReturn},
         {Op::OpControlBarrier, decodeBarrier},
-        {Op::OpLoopMerge, decodeNothing},
-        {Op::OpSelectionMerge, decodeNothing},
+        {Op::OpLoopMerge, decodeMerge},
+        {Op::OpSelectionMerge, decodeMerge},
         {Op::OpMemoryBarrier, decodeNothing},
         {Op::OpNop, decodeNothing},
     });

@@ -208,6 +208,7 @@ Rows Decoder::inlineCall(Id function, std::span<const Id> arguments)
         emitScope(*this);
 
     callee.returnLabel = newLabel();
+    m_code.constructs.emplace_back(m_code.operations.size(), callee.returnLabel);
     for (const Block& block : callee.function.blocks) {
         callee.labels[block.label] = newLabel();
         for (const Instruction& instruction : block.instructions) {

@@ -160,11 +160,6 @@ Rows decodeArrayLength(Decoder& decoder, const Instruction& instruction)
 
 } // namespace
 
-bool isLoad(const Operation& operation)
-{
-    return operation.run == runLoad<SharedCells> || operation.run == runLoad<GlobalCells>;
-}
-
 std::vector<Component> componentsAt(const Decoder& decoder, const Address& address)
 {
     return decoder.module().components(address.part, address.region.addressing());
@@ -182,6 +177,7 @@ void emitAccess(Decoder& decoder, const Address& address, const Accessors& acces
         operation.region = address.region;
         operation.variableOffset = address.variableOffset;
         operation.window = window;
+        operation.stores = storing;
     };
     if (address.region.kind == Region::Shared)
         return emit(accessors.shared, {});

@@ -30,6 +30,4 @@ std::vector<Component> componentsAt(const Decoder& decoder, const Address& addre
 void emitLocalAccess(Decoder& decoder, const Address& address, std::vector<Component> components,
                      const Rows& value, bool storing);
 
-bool isLoad(const Operation& operation);
-
 } // namespace convscope::spirv

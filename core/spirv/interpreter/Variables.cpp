@@ -148,6 +148,7 @@ void emitLocalAccess(Decoder& decoder, const Address& address, std::vector<Compo
                                                   : runIndexed<false>);
     operation.result = value;
     operation.operands[0] = std::move(cells);
+    operation.stores = storing;
     operation.region = address.region;
     operation.variableOffset = address.variableOffset;
     operation.components = std::move(components);

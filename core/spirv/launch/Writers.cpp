@@ -1,5 +1,6 @@
 #include "spirv/launch/Writers.h"
 
+#include "spirv/interpreter/Slice.h"
 #include "tensor/Parallel.h"
 
 #include <fmt/core.h>
@@ -43,10 +44,13 @@ void Writers::sweep()
     for (const Buffer& buffer : std::span(m_bindings.buffers).first(m_bindings.globals.size()))
         m_swept.emplace_back(buffer.written ? size_t(buffer.size) : 0, -1);
     std::mutex mutex;
+    const Code slice = addressSlice(*m_bindings.code);
+    Bindings sliced = m_bindings;
+    sliced.code = &slice;
     parallelRanges(volume(m_bindings.groupCount), 1, [&](Index begin, Index end) {
         Lineage lineage;
         for (Index group = begin; group < end; ++group) {
-            Workgroup unit(m_bindings, group, Tracing::Accesses);
+            Workgroup unit(sliced, group, Tracing::Accesses);
             unit.run(
                 lineage, [](const Step&) { return true; }, INT64_MAX);
             const std::scoped_lock lock(mutex);

@@ -9,7 +9,7 @@
 namespace convscope::spirv {
 
 /// Which group of one pass writes each cell: from the launch file's `writer` if it has one, and
-/// otherwise by running every group once. Thread-safe.
+/// otherwise by running what decides the addresses, in every group. Thread-safe.
 class Writers {
 public:
     Writers(const Bindings& bindings, const Launch::Pass& pass, const Problem& problem,
