@@ -14,9 +14,6 @@
 namespace convscope {
 namespace {
 
-using spirv::Member;
-using spirv::Resource;
-
 std::string inQuotes(std::string_view text)
 {
     return Json(text).dump();
@@ -79,7 +76,7 @@ public:
 
     LaunchDraft draft(const std::string& file, const Defines& defines)
     {
-        for (const Resource& resource : m_interface.resources) {
+        for (const spirv::Resource& resource : m_interface.resources) {
             if (resource.used && resource.kind != DescriptorKind::Sampler)
                 addResource(resource);
         }
@@ -116,11 +113,11 @@ private:
     /// Something that holds a tensor.
     struct Holder {
         std::string name;
-        const Resource* resource = nullptr;
+        const spirv::Resource* resource = nullptr;
         std::optional<Role> role;
     };
 
-    void addHolder(const spirv::Names& names, const Resource* resource)
+    void addHolder(const spirv::Names& names, const spirv::Resource* resource)
     {
         const auto sharesBinding = [&](const Holder& each) {
             return resource && each.resource && each.resource->slot == resource->slot
@@ -136,16 +133,16 @@ private:
             holder.role = Role::Output;
     }
 
-    void addResource(const Resource& resource)
+    void addResource(const spirv::Resource& resource)
     {
         const bool isUniform = resource.kind == DescriptorKind::UniformBuffer;
-        const std::vector<Member> members = isUniform || !resource.kind
-                                                ? spirv::membersOf(m_module, resource)
-                                                : std::vector<Member>();
+        const std::vector<spirv::Member> members = isUniform || !resource.kind
+                                                       ? spirv::membersOf(m_module, resource)
+                                                       : std::vector<spirv::Member>();
         if (members.empty()
             || (isUniform && members.size() == 1 && members[0].components.size() > 4))
             return addHolder(resource.names, &resource);
-        for (const Member& member : members) {
+        for (const spirv::Member& member : members) {
             const size_t count = member.components.size();
             if (member.isAddress && member.used)
                 addHolder(member.names, nullptr);
@@ -161,7 +158,7 @@ private:
         }
     }
 
-    std::vector<std::string> guessFor(const Member& member)
+    std::vector<std::string> guessFor(const spirv::Member& member)
     {
         const std::string& name = member.names[0];
         std::vector<std::string> guess =
@@ -208,7 +205,7 @@ private:
     }
 
     /// The tensor's type, and what an image needs.
-    void describe(const Resource& resource, Role role)
+    void describe(const spirv::Resource& resource, Role role)
     {
         constexpr std::array TypeKeys{"dtype", "weights_dtype", "", "output_dtype"};
         const spirv::Scalar scalar =

@@ -204,7 +204,7 @@ SweptCase sweptCase(const Case& data, const PathRequest& request,
 }
 
 Sweep runSweep(const Case& data, const PathRequest& request, const std::vector<SweepAxis>& axes,
-               Devices& devices)
+               Devices& devices, const SweepObserver& observe)
 {
     requireRerunnable(data, request);
     validateAxes(axes, data.problem);
@@ -233,6 +233,8 @@ Sweep runSweep(const Case& data, const PathRequest& request, const std::vector<S
         } catch (const InputError& invalid) {
             point.detail = invalid.what();
         }
+        if (observe)
+            observe(i, point);
     }
     sweep.cancelled = attempts.isCancelled();
     if (!hasVerdict && !sweep.cancelled)

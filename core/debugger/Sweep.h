@@ -42,10 +42,13 @@ struct Sweep {
     bool hasFailures() const;
 };
 
+/// Hears of each point as soon as it has run, in order.
+using SweepObserver = std::function<void(Index number, const SweepPoint& point)>;
+
 /// `request.progress` follows the whole sweep, and may cancel it. Refuses a path that cannot be
 /// rerun, bad axes, and a sweep in which no point runs.
 Sweep runSweep(const Case& data, const PathRequest& request, const std::vector<SweepAxis>& axes,
-               Devices& devices);
+               Devices& devices, const SweepObserver& observe = {});
 
 /// What runPath takes to run one point in full.
 struct SweptCase {

@@ -226,6 +226,8 @@ TEST_CASE_METHOD(OwnKernelDriver, "a sweep maps the failures, and a click opens 
     tester.reset(); // it would go over the whole map for each point
     find<QLineEdit>("sweepValues 0").setText("1..9000");
     QTest::mouseClick(&find<QAbstractButton>("runSweep"), Qt::LeftButton);
+    waitUntil([&] { return map.model()->index(0, 1).data().isValid(); });
+    CHECK_FALSE(map.model()->index(0, 8999).data().isValid());
     click("cancelTask");
     CHECK_THAT(well("sweepSummary"), mentions("cancelled"));
 }

@@ -184,7 +184,12 @@ void SweepDialog::start()
     m_task.start([this, axes, run = m_run, path = m_path,
                   &devices = m_controller.devices()](const Task::Link& link) mutable -> Finish {
         path.progress = link.progress;
-        return [this, sweep = runSweep(run->data, path, axes, devices)] { finish(sweep); };
+        const auto fillIn = [&](Index number, const SweepPoint& point) {
+            if (number == 0)
+                link.post([this, axes] { prepareMap(axes); });
+            link.post([this, number, point] { m_map->setPoint(number, point); });
+        };
+        return [this, sweep = runSweep(run->data, path, axes, devices, fillIn)] { finish(sweep); };
     });
 }
 
@@ -204,7 +209,8 @@ void SweepDialog::prepareMap(const std::vector<SweepAxis>& axes)
 
 void SweepDialog::finish(const Sweep& sweep)
 {
-    prepareMap(sweep.axes);
+    if (m_map->axes().empty())
+        prepareMap(sweep.axes);
     for (Index point = 0; point < std::ssize(sweep.points); ++point)
         m_map->setPoint(point, sweep.points[size_t(point)]);
     m_summary->clear();

@@ -219,7 +219,8 @@ std::vector<Variable> Workgroup::variables(int lane) const
                 variable.values.push_back(valueOf(subgroup.bits(named.rows[i])[lane], type));
                 variable.isInteger = variable.isInteger && type.kind != Scalar::Float;
             }
-            if (written)
+            // HLSL's entry point has the parameters of the function that it calls, under its name.
+            if (written && std::ranges::count(result, variable) == 0)
                 result.push_back(std::move(variable));
         }
         if (frame == 0)
