@@ -58,10 +58,10 @@ TEST_CASE("a bad .npy is refused with the reason", "[io]")
     CHECK_THAT(refusal("'<f4'", "(2, 3)", 20),
                mentions("truncated: shape 2x3 of f32 takes 24 bytes, and it has 20"));
     CHECK_THAT(refusal("'<f4'", "(2, 3)", 28), mentions("too long"));
-    CHECK_THAT(refusal("'|O'", "(1,)", 8), mentions("its type is \"O\""));
-    CHECK_THAT(refusal("'|V2'", "(1,)", 2), mentions("bf16"));
+    CHECK_THAT(refusal("'|O'", "(1,)", 8), mentions("pickled"));
+    CHECK_THAT(refusal("'<V1'", "(1,)", 1), mentions("astype(np.float32)"));
     CHECK_THAT(refusal("[('a', '<f4')]", "(1,)", 4), mentions("descr"));
-    CHECK_THAT(refusal("'<i8'", "(1,)", 8), mentions("int32 does not hold"));
+    CHECK_THAT(refusal("'<i8'", "(1,)", 8), mentions("neither int32 nor f64 holds"));
     CHECK_THAT(refusal("'<f4'", "(-1,)", 4), mentions("negative"));
     CHECK_THAT(refusal("'<f4'", "(99999999999, 99999999999)", 4), mentions("too large"));
 

@@ -28,8 +28,15 @@ constexpr auto Substitutes = std::to_array<Named<std::string_view>>({
 
 std::string plainCharacters(std::string_view text)
 {
+    // Full-width punctuation and digits follow this prefix, in ASCII's order.
+    constexpr std::string_view FullWidth = "\xef\xbc";
     std::string plain;
     while (!text.empty()) {
+        if (text.size() > FullWidth.size() && text.starts_with(FullWidth)) {
+            plain += char(' ' + (text[FullWidth.size()] & 0x3f));
+            text.remove_prefix(FullWidth.size() + 1);
+            continue;
+        }
         const auto* const found = std::ranges::find_if(
             Substitutes, [&](const auto& substitute) { return text.starts_with(substitute.name); });
         const bool replaced = found != Substitutes.end();

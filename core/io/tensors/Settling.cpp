@@ -69,8 +69,9 @@ void settleTypes(CaseDraft& draft, const Types& types)
         if (tensor.foreignType != TextType)
             tensor.remarks.push_back(
                 fmt::format("{} is read as {}", tensor.foreignType, traits(type).name));
-        if (mayHoldBf16Bits(tensor) && isFloat(type) && type != DType::BF16)
-            refuse("{} is uint16, beside floats; if it holds their bits, save it as their type",
+        const bool asNumbers = tensor.type && type != DType::F16;
+        if (mayHoldBf16Bits(tensor) && isFloat(type) && type != DType::BF16 && !asNumbers)
+            refuse("{} is uint16, and may be numbers or the bits of floats; save it as floats",
                    keyOf(entry.first));
         concerning(keyOf(entry.first), [&] { declareType(tensor, type); });
     }

@@ -49,21 +49,23 @@ std::vector<Line> linesOf(std::string_view text)
     for (Index number = 1; !text.empty(); ++number) {
         const std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(line.size() + 1, text.size()));
-        if (const Line kept{std::string(stripped(line.substr(0, line.find('#')), " ")), number};
-            !isBlank(kept))
+        const Line kept{std::string(stripped(line.substr(0, line.find("# ")), " ")), number};
+        if (!isBlank(kept) && !line.starts_with("```"))
             lines.push_back(kept);
-        if (line.find("#N/A") != line.npos || line.find("#DIV") != line.npos
-            || (line.find('#') != line.npos && stripped(line, Punctuation).ends_with('!')))
-            refuse("line {} has a spreadsheet's error in place of a number", number);
     }
     return lines;
 }
 
+/// It starts with a word and is mostly words, so that a row with one bad cell is not taken for one.
 bool isHeading(const Line& line)
 {
-    const std::string_view text = stripped(line.text, Punctuation);
-    return std::isalpha(text[0] & 0x7f) != 0
-           && !numberIn(text.substr(0, text.find_first_of(Punctuation)));
+    Row words = split(line, " \t,;");
+    std::erase_if(words, isBlank);
+    const auto isNumeric = [](const Numeral& word) {
+        const size_t start = word.text.find_first_not_of("(+-.");
+        return numberIn(word.text) || word.text.find_first_of("0123456789") == start;
+    };
+    return !isNumeric(words[0]) && 2 * std::ranges::count_if(words, isNumeric) < std::ssize(words);
 }
 
 bool anyHas(const std::vector<Line>& lines, std::string_view part)
@@ -165,7 +167,7 @@ TensorDraft parseTable(std::string_view text, bool semicolonsEndRows)
     std::vector<std::string> remarks;
     const auto body = std::ranges::find_if_not(lines, isHeading);
     if (body == lines.end())
-        refuse("it has no line that starts with a number");
+        refuse("it has no numbers");
     const bool headed = body != lines.begin();
     const bool hasEmptyCorner = headed && split(body[-1], ",;\t")[0].text.empty();
     if (headed)
