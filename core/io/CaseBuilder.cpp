@@ -163,7 +163,7 @@ private:
             return logically(m_draft, role, m_problem.rank, *draft.stored);
         draft.remarks.push_back(fmt::format(
             "{} read as {} of {}",
-            draft.raw ? "raw bytes are" : shapeText(draft.stored->shape()) + " values are",
+            draft.raw ? "raw bytes are" : "shape " + shapeText(draft.stored->shape()) + " is",
             shapeText(layout.storedShape()), traits(whole->type()).name));
         return *whole;
     }

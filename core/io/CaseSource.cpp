@@ -153,6 +153,8 @@ Source readSource(const CaseRequest& request, std::vector<std::string>& read)
         refuse("it is a folder with no case.json, and is not an ONNX test");
     if (isFileName ? extensionOf(source).find(':') != source.npos : looksLikeMatrix(source))
         refuseOneTensor();
+    if (isFileName)
+        refuse("there is no such file");
     refuse("there is no such file, and it is not a descriptor such as mb1ic3ih32oc8kh3ph1, or a "
            "line from benchdnn, oneDNN, MIOpenDriver, PyTorch or ggml");
 }

@@ -23,7 +23,7 @@ TEST_CASE("a matrix reads the same however it is typed, saved or printed", "[io]
 {
     for (const char* const text : {
              "1.5 -2; 0 1250",
-             "1.5, -2; 0, 1250;",
+             "3/2, -2; 0, 1250;",
              "[1.5 -2;\n 0 1250]",
              "{{1.5f, -2}, {0, +1.25e3},}",
              "\ufeff1.5,\u22122\r\n0,1250\r\n\r\n",
@@ -40,6 +40,8 @@ TEST_CASE("a matrix reads the same however it is typed, saved or printed", "[io]
              "device='cuda:0',\n dtype=torch.float16, grad_fn=<AddBackward0>)",
          }) {
         CAPTURE(text);
+        CHECK(looksLikeMatrix(text) != std::string_view(text).starts_with('`'));
+
         const Tensor matrix = *parseMatrix(text).stored;
         CHECK(matrix.shape() == Shape{2, 2});
         CHECK(valuesOf(matrix) == Values{1.5, -2, 0, 1250});

@@ -128,6 +128,15 @@ void applyPrintedType(TensorDraft& draft, std::string_view tail)
     declareType(draft, typeNamed(name));
 }
 
+/// Whether the line starts with a number, and has no folder's name in it.
+bool isNumbers(std::string_view line)
+{
+    line.remove_prefix(std::min(line.find_first_not_of(" \t\n,;[\""), line.size()));
+    const size_t slash = line.rfind('/');
+    return numberIn(line.substr(0, line.find_first_of(" \t\n,;]\"")))
+           && (slash == NotFound || line.find_first_of("0123456789", slash) == slash + 1);
+}
+
 TensorDraft parseText(std::string_view given, bool semicolonsEndRows)
 {
     const std::string plain = plainCharacters(given);
@@ -160,17 +169,18 @@ bool looksLikeMatrix(std::string_view text)
 {
     constexpr size_t Enough = 200;
     const std::string start = lowerCase(plainCharacters(text.substr(0, Enough)));
-    const size_t first = start.find_first_not_of(" \t\n,;[\"");
-    if (first == NotFound)
-        return false;
-    const std::string word = start.substr(first, start.find_first_of(" \t\n,;]\"", first) - first);
-    if (numberIn(word))
-        return start.find('/') == NotFound;
+    // Under a heading, the numbers start on a later line.
+    const std::string end = plainCharacters(text.substr(std::max(text.size(), Enough) - Enough));
+    const size_t lastLine = end.rfind('\n', end.find_last_not_of(Separators));
+    if (isNumbers(start.substr(0, start.find('\n')))
+        || (lastLine != NotFound && isNumbers(end.substr(lastLine))))
+        return true;
     // The line of a program that makes a tensor may be part of a pasted problem.
-    const size_t open = openingBracket(start);
-    const std::string before = start.substr(0, start.find_last_not_of(Separators, open - 1) + 1);
-    return open != NotFound && std::ranges::count(before, '(') <= 1
-           && (before.ends_with("tensor(") || before.ends_with("array(") || before.ends_with("]:"));
+    const size_t open = start.find_first_of("([");
+    const std::string before = start.substr(0, open);
+    return open != NotFound
+           && (before.ends_with("tensor") || before.ends_with("array") || before == "out"
+               || (start[open] == '[' && before.find_first_not_of(Separators) == NotFound));
 }
 
 TensorDraft parseMatrix(std::string_view text)

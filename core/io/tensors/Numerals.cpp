@@ -66,9 +66,10 @@ std::optional<Digits> digitsOf(const std::vector<Numeral>& numerals, std::span<c
     Digits digits{.lastPlace = INT_MAX};
     bool exact = true;
     for (size_t i = 0; i < values.size(); ++i) {
-        if (numerals[i].text.find_first_of(DecimalDigits) == std::string::npos)
+        const std::string& text = numerals[i].text;
+        if (text.find_first_of(DecimalDigits) == text.npos || text.find('/') != text.npos)
             continue;
-        const Writing writing = writingOf(numerals[i].text);
+        const Writing writing = writingOf(text);
         digits.lastPlace = std::min(digits.lastPlace, writing.lastPlace);
         digits.significant = std::max(digits.significant, writing.significant);
         digits.formatted = digits.formatted || writing.padded;
@@ -91,6 +92,12 @@ double Digits::doubtAbout(double written) const
 
 std::optional<double> numberIn(std::string_view text)
 {
+    if (const size_t slash = text.find('/'); slash != text.npos) {
+        const std::optional<double> above = numberIn(text.substr(0, slash));
+        const std::optional<double> below =
+            slash == text.rfind('/') ? numberIn(text.substr(slash + 1)) : std::nullopt;
+        return above && below ? std::optional(*above / *below) : std::nullopt;
+    }
     const std::string lower = lowerCase(text.substr(text.starts_with('+') ? 1 : 0));
     if (lower == "true" || lower == "false")
         return lower == "true" ? 1 : 0;

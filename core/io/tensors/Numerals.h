@@ -11,7 +11,7 @@ struct Numeral {
     Index line = 1;
 };
 
-/// A number with a decimal point, nan, inf, true or false.
+/// A number with a decimal point, a fraction such as 1/9, nan, inf, true or false.
 std::optional<double> numberIn(std::string_view text);
 
 /// Rewrites 1,5 and 1.234,5 and 1,234.5 with a decimal point, taking all the numerals together to
