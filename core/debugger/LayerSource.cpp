@@ -22,12 +22,6 @@ bool hasCaseFile(const fs::path& folder)
     return fs::exists(folder / CaseFileName, ignored);
 }
 
-bool isCaptureFolder(const std::string& source)
-{
-    std::error_code ignored;
-    return fs::is_directory(source, ignored) && !hasCaseFile(source) && !isOnnxTest(source);
-}
-
 /// Captures are numbered, so one that was cut short of its case file still shows as a layer.
 bool isNumbered(std::string_view name)
 {
@@ -35,10 +29,14 @@ bool isNumbered(std::string_view name)
     return digits >= 3 && digits != name.npos && name[digits] == '-';
 }
 
+/// None if the source is anything but a folder of captures.
 std::vector<Layer> capturesIn(const CaseRequest& request)
 {
     std::vector<Layer> layers;
     std::error_code error;
+    if (!fs::is_directory(request.source, error) || hasCaseFile(request.source)
+        || isOnnxTest(request.source))
+        return layers;
     for (const fs::directory_entry& entry : fs::directory_iterator(request.source, error)) {
         std::error_code ignored;
         const std::string name = entry.path().filename().string();
@@ -53,7 +51,7 @@ std::vector<Layer> capturesIn(const CaseRequest& request)
     }
     if (error)
         refuse("cannot read it: {}", error.message());
-    if (layers.empty())
+    if (layers.empty() && !looksLikeDescriptor(request.source))
         refuse("this folder has no case.json, no captured layers, and no ONNX test");
     std::ranges::sort(layers, [](const Layer& one, const Layer& other) {
         return strverscmp(one.name.c_str(), other.name.c_str()) < 0;
@@ -103,12 +101,10 @@ void refuseFlagsOfOneLayer(const CaseRequest& request, bool isModel)
 LayerSource::LayerSource(const CaseRequest& request)
 {
     concerning(request.source, [&] {
-        const bool isFolder = isCaptureFolder(request.source);
-        refuseFlagsOfOneLayer(request, !isFolder);
-        if (isFolder) {
-            m_layers = capturesIn(request);
+        m_layers = capturesIn(request);
+        refuseFlagsOfOneLayer(request, m_layers.empty());
+        if (!m_layers.empty())
             return;
-        }
         const auto shape = request.flags.find("input_shape");
         m_isResized = shape != request.flags.end();
         if (m_isResized && isOnnxTest(request.source))
@@ -189,23 +185,19 @@ bool hasSeveralLayers(const CaseRequest& request)
     if (!request.node.empty() || !fs::exists(request.source, ignored))
         return false;
     return concerning(request.source, [&] {
-        if (isCaptureFolder(request.source))
+        if (!capturesIn(request).empty())
             return true;
         const std::optional<OnnxModel> model = modelAt(request.source);
         return model && model->nodes().size() > 1;
     });
 }
 
-CaseRequest withLayerChosen(CaseRequest request)
+CaseRequest withLayerChosen(const CaseRequest& request)
 {
-    if (!request.source.empty() && hasCaseFile(request.source)) {
-        request.source = (fs::path(request.source) / CaseFileName).string();
-        return request;
-    }
-    if (!isCaptureFolder(request.source))
-        return request;
     return concerning(request.source, [&] {
         const std::vector<Layer> layers = capturesIn(request);
+        if (layers.empty())
+            return request;
         if (request.node.empty() && layers.size() > 1)
             refuse("it has {} layers; choose one with --node NAME, from `convscope layers`",
                    layers.size());

@@ -25,8 +25,8 @@ private:
     std::vector<Layer> m_layers;
 };
 
-/// For a folder that has a case file, or a folder of captures and a node, the request for that one
-/// case. Any other request comes back as it is.
-CaseRequest withLayerChosen(CaseRequest request);
+/// For a folder of captures, the request for the layer that `node` names, or for its only one. Any
+/// other request comes back as it is.
+CaseRequest withLayerChosen(const CaseRequest& request);
 
 } // namespace convscope

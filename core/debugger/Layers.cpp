@@ -14,6 +14,20 @@
 namespace convscope {
 namespace {
 
+/// A number is matched whole, so that 1x1 is not found in 1x128.
+bool hasWord(const std::string& text, const std::string& word)
+{
+    const auto splitsNumber = [&](const char* at) {
+        return at != text.c_str() && std::isdigit(static_cast<unsigned char>(at[-1])) != 0
+               && std::isdigit(static_cast<unsigned char>(*at)) != 0;
+    };
+    for (const char* at = text.c_str(); (at = strcasestr(at, word.c_str())) && *at; ++at) {
+        if (!splitsNumber(at) && !splitsNumber(at + std::strlen(word.c_str())))
+            return true;
+    }
+    return false;
+}
+
 std::string layerSummary(const Run& run)
 {
     std::string text = run.heldBack ? "not run" : std::string(nameIn(VerdictNames, run.verdict()));
@@ -70,7 +84,7 @@ bool Layer::matches(std::string_view text) const
                                         problem ? problemSummary(*problem) : "");
     std::istringstream words{std::string(text)};
     for (std::string word; words >> word;) {
-        if (!strcasestr(all.c_str(), word.c_str()))
+        if (!hasWord(all, word))
             return false;
     }
     return true;

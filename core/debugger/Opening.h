@@ -7,7 +7,7 @@
 namespace convscope {
 
 /// As loadCase, where a trace is a case too, with its saved output as the actual one.
-/// So is a folder with a case file, and a layer of a folder of captures. A generated case suits the
+/// So is a layer of a folder of captures. A generated case suits the
 /// path.
 Case openCase(const CaseRequest& request, const PathRequest& path = {});
 

@@ -169,9 +169,11 @@ TEST_CASE_METHOD(ModelFiles, "a model's layers are listed, searched and checked"
                    && mentions("second (Conv, weights 2x4x1x1) cannot be opened"));
     folder.write("weights.bin", std::string(48, '\x3f'));
     const std::vector<Json> found =
-        convscope({"layers", model, "CONV", "2x4x1x1", "--json"}).json()["layers"].items();
+        convscope({"layers", model, "CONV", "1x1", "--json"}).json()["layers"].items();
     REQUIRE(found.size() == 1);
     CHECK(found[0]["input"].integers() == Shape{1, 4, 6, 5});
+
+    CHECK_THAT(convscope({"layers", model, "3x1"}).out, mentions("No layer"));
 
     const Printed all = convscope({"check", model, "--input", "example:cat.png"});
     CHECK(all.status == 0);
