@@ -2,6 +2,7 @@
 #include "debugger/Layers.h"
 
 #include "cli/Commands.h"
+#include "problem/Backward.h"
 #include "problem/Fill.h"
 #include "process/Words.h"
 #include "tensor/InputError.h"
@@ -57,17 +58,17 @@ Json textOrNull(const std::string& text)
 
 std::vector<Json::Member> layerMembers(const Layer& layer)
 {
-    const auto shape = [&](Shape (Problem::*member)() const) {
-        return layer.problem ? Json((*layer.problem.*member)()) : Json();
+    const auto shape = [&](Role role) {
+        return layer.problem ? Json(usersShape(*layer.problem, role)) : Json();
     };
     return {{"name", layer.name},
             {"weights_name", textOrNull(layer.weightsName)},
             {"op", layer.problem ? Json(layer.operation) : Json()},
             {"dtype", layer.problem ? Json(traits(layer.problem->types.input).name) : Json()},
             {"problem", textOrNull(layer.descriptor)},
-            {"input", shape(&Problem::inputShape)},
-            {"weights", shape(&Problem::weightsShape)},
-            {"output", shape(&Problem::outputShape)},
+            {"input", shape(Role::Input)},
+            {"weights", shape(Role::Weights)},
+            {"output", shape(Role::Output)},
             {"input_generated", layer.hasGeneratedInput}};
 }
 
@@ -149,10 +150,12 @@ Outcome layersCommand(const Options& options, Devices&)
                                        {"command", openingCommand(layer, {})}});
         items.push_back(Json::object(members));
         if (const std::optional<Problem>& problem = layer.problem) {
-            rows.push_back(
-                {layer.name, layer.operation, std::string(traits(problem->types.input).name),
-                 shapeText(problem->inputShape()), shapeText(problem->weightsShape()),
-                 shapeText(problem->outputShape()), layer.descriptor, layer.weightsName});
+            rows.push_back({layer.name, layer.operation,
+                            std::string(traits(problem->types.input).name),
+                            shapeText(usersShape(*problem, Role::Input)),
+                            shapeText(usersShape(*problem, Role::Weights)),
+                            shapeText(usersShape(*problem, Role::Output)), layer.descriptor,
+                            layer.weightsName});
             if (!layer.weightsName.empty())
                 rows[0].resize(rows.back().size(), "weights' name");
         } else {

@@ -2,6 +2,7 @@
 #include "debugger/Report.h"
 #include "io/Descriptor.h"
 #include "io/pasted/Writing.h"
+#include "problem/Backward.h"
 
 namespace convscope {
 
@@ -30,9 +31,9 @@ Outcome showCommand(const Options& options, Devices&)
         return {text};
     return {Json::object({{"problem", descriptorOf(problem)},
                           {"dtype", traits(problem.types.input).name},
-                          {"input", problem.inputShape()},
-                          {"weights", problem.weightsShape()},
-                          {"output", problem.outputShape()},
+                          {"input", usersShape(problem, Role::Input)},
+                          {"weights", usersShape(problem, Role::Weights)},
+                          {"output", usersShape(problem, Role::Output)},
                           {"bias", problem.hasBias},
                           {"attributes", Json::object(attributes)},
                           {"notes", data.notes},

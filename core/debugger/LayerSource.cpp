@@ -1,6 +1,7 @@
 #include "debugger/LayerSource.h"
 
 #include "io/Descriptor.h"
+#include "problem/Backward.h"
 #include "tensor/InputError.h"
 
 #include <fmt/ranges.h>
@@ -163,7 +164,7 @@ std::optional<Case> LayerSource::open(Layer& layer) const
     try {
         Case data = load(layer);
         layer.problem = data.problem;
-        layer.operation = nameIn(OpNames, data.problem.op);
+        layer.operation = operationName(data.problem);
         layer.descriptor = descriptorOf(data.problem);
         layer.hasGeneratedInput = data.generated.contains(Role::Input);
         return data;
