@@ -15,7 +15,7 @@ namespace convscope {
 namespace {
 
 /// A number is matched whole, so that 1x1 is not found in 1x128.
-bool hasWord(const std::string& text, const std::string& word)
+bool isFoundIn(const std::string& text, const std::string& word)
 {
     const auto splitsNumber = [&](const char* at) {
         return at != text.c_str() && std::isdigit(static_cast<unsigned char>(at[-1])) != 0
@@ -84,7 +84,7 @@ bool Layer::matches(std::string_view text) const
                                         problem ? problemSummary(*problem) : "");
     std::istringstream words{std::string(text)};
     for (std::string word; words >> word;) {
-        if (!hasWord(all, word))
+        if (!isFoundIn(all, word))
             return false;
     }
     return true;
