@@ -1,5 +1,6 @@
 #include "io/Descriptor.h"
 
+#include "problem/Backward.h"
 #include "tensor/InputError.h"
 
 #include <algorithm>
@@ -126,6 +127,8 @@ Problem parseDescriptor(std::string_view text, Op op)
 
 std::string descriptorOf(const Problem& problem)
 {
+    if (problem.gradient != Gradient::None)
+        return descriptorOf(forwardOf(problem));
     const std::span<const Axis> axes = problem.usedAxes();
     const bool alike = std::ranges::count(axes, axes[0]) == std::ssize(axes);
     const auto keys = [&](char key, auto valueOf) {

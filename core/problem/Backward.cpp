@@ -64,6 +64,8 @@ Problem backwardOf(const Problem& forward, Gradient gradient)
         refuse("activation is {}, but a backward pass has none: dy must be the gradient of the "
                "convolution's own output",
                nameIn(ActivationNames, forward.activation));
+    validate({forward.op, forward.rank, forward.batch, forward.channels, forward.filters,
+              forward.groups, forward.axes});
     Problem backward = relabelled(forward, gradient);
     backward.gradient = gradient;
     return backward;
@@ -90,6 +92,34 @@ void tidyPad(const Problem& problem, Axis& axis)
         if (fits && problem.outputSize(tidy) == problem.outputSize(axis))
             axis = tidy;
     }
+}
+
+void inferResultSizes(Problem& forward, Gradient gradient, const Shape& dySizes)
+{
+    const bool data = gradient == Gradient::Data;
+    Shape least;
+    Shape most;
+    for (size_t a = 0; a < forward.rank; ++a) {
+        Axis& axis = forward.usedAxes()[a];
+        // The padded input is longer than the window by this much, or by less than a stride more.
+        const Index travel =
+            elementCount({dySizes[a] - 1, axis.stride}) - axis.padBefore - axis.padAfter;
+        const Index room = axis.input - travel;
+        least.push_back(data ? std::max<Index>(travel + axis.extent(), 1)
+                             : ceilDivide(std::max<Index>(room - axis.stride, 0), axis.dilation)
+                                   + 1);
+        most.push_back(data ? travel + axis.extent() + axis.stride - 1
+                            : ceilDivide(room, axis.dilation));
+        if (most[a] < least[a])
+            refuse("no {} gives a dy of {} with these strides, pads and dilations",
+                   data ? "input" : "kernel", shapeText(dySizes));
+        (data ? axis.input : axis.kernel) = least[a];
+    }
+    if (least != most)
+        refuse(
+            "the strides hide the size of {}: anything from {} to {} gives a dy of {}; say which "
+            "with --output-shape, or give --actual",
+            data ? "dx" : "dw", shapeText(least), shapeText(most), shapeText(dySizes));
 }
 
 Tensor withImagesAsChannels(const Tensor& tensor, Index groups)
@@ -164,6 +194,39 @@ Tensor usersOperand(const Case& data, Role role)
     return isExchanged(data.problem, role)
                ? withImagesAsChannels(data.operand(role), groupsIn(data.problem, role))
                : data.operand(role);
+}
+
+AxisOrder operandOrderOf(const Case& data, Role role)
+{
+    const bool exchanged = isExchanged(data.problem, role);
+    if (exchanged && !data.operandOrder.empty())
+        return data.operandOrder;
+    const auto held = data.inMemory.find(role);
+    return exchanged || held == data.inMemory.end() ? plainOrder(data.operand(role).shape().size())
+                                                    : held->second.layout().order();
+}
+
+AxisOrder usersOutputOrder(const Problem& problem)
+{
+    AxisOrder order = plainOrder(problem.rank + 2);
+    if (isExchanged(problem, Role::Output))
+        std::swap(order[0], order[1]);
+    return order;
+}
+
+void noteUsersMemory(Case& data)
+{
+    if (data.problem.gradient != Gradient::Weights)
+        return;
+    AxisOrder order = operandOrderOf(data, Role::Input);
+    for (StoredAxis& axis : order)
+        axis.logicalAxis ^= axis.logicalAxis < 2 ? 1 : 0;
+    for (const Role role : {Role::Input, Role::Weights}) {
+        const Tensor& tensor = data.operand(role);
+        data.inMemory.erase(role);
+        if (groupsIn(data.problem, role) == 1)
+            data.inMemory[role] = tensor.converted(tensor.type(), Layout(tensor.shape(), order));
+    }
 }
 
 } // namespace convscope

@@ -13,13 +13,18 @@
 namespace convscope {
 
 /// Gradient::Data is a transposed convolution of dy by the same weights. Gradient::Weights is x
-/// convolved by dy, with strides and dilations exchanged. The types stay in their roles.
+/// convolved by dy, with strides and dilations exchanged. The types stay in their roles. Refuses
+/// sizes that are not valid.
 Problem backwardOf(const Problem& forward, Gradient gradient);
 /// The convolution whose gradient this is. Of the trailing pads that give its size, it has the
 /// leading pad if that is one.
 Problem forwardOf(const Problem& problem);
 /// Makes the trailing pad the leading one, or else 0, if that leaves the output's size alone.
 void tidyPad(const Problem& problem, Axis& axis);
+
+/// Sets the sizes of x or of the kernel, whichever the gradient has, from those of dy. Refuses to
+/// choose where a stride leaves several.
+void inferResultSizes(Problem& forward, Gradient gradient, const Shape& dySizes);
 
 /// Takes N, G*M, spatial to M, G*N, spatial, and so also back.
 Tensor withImagesAsChannels(const Tensor& tensor, Index groups);
@@ -39,5 +44,12 @@ std::string elementText(const Problem& problem, Role role, Index element);
 Index outputAt(const Problem& problem, const Shape& coordinates);
 /// Row-major.
 Tensor usersOperand(const Case& data, Role role);
+/// The layout in which the user keeps that.
+AxisOrder operandOrderOf(const Case& data, Role role);
+/// The output's axes in the user's default order.
+AxisOrder usersOutputOrder(const Problem& problem);
+/// For the weights' gradient: notes in `inMemory` how the user's x and dy lie, from `operandOrder`.
+/// No order of axes describes a grouped x, which is left out.
+void noteUsersMemory(Case& data);
 
 } // namespace convscope

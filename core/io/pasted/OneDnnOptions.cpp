@@ -1,5 +1,6 @@
 #include "io/pasted/OneDnnOptions.h"
 
+#include "io/Files.h"
 #include "tensor/InputError.h"
 
 #include <cctype>
@@ -102,7 +103,7 @@ void takeTag(Setting given, Statement& statement)
 
 void takeDirection(Setting value, Statement& statement)
 {
-    const OneDnnDirection& row = rowNamed(OneDnnDirections, "direction", lowered(value));
+    const OneDnnDirection& row = rowNamed(OneDnnDirections, "direction", lowerCase(value));
     statement.gradient = row.gradient;
     statement.problem.hasBias = row.hasBias || statement.biasType;
 }
@@ -110,7 +111,7 @@ void takeDirection(Setting value, Statement& statement)
 void takeTypes(Setting value, Statement& statement)
 {
     std::vector<DType> types;
-    for (const std::string& name : splitAt(lowered(value), ':'))
+    for (const std::string& name : splitAt(lowerCase(value), ':'))
         types.push_back(rowNamed(OneDnnTypes, "type", name).value);
     if (types.size() != 1 && types.size() != 3)
         refuse("it needs one type or three");
@@ -134,7 +135,7 @@ void takeBiasType(Setting value, Statement& statement)
 {
     statement.problem.hasBias = value != "undef";
     if (statement.problem.hasBias)
-        statement.biasType = rowNamed(OneDnnTypes, "type", lowered(value)).value;
+        statement.biasType = rowNamed(OneDnnTypes, "type", lowerCase(value)).value;
 }
 
 void takeBatch(Setting value, Statement& statement)
@@ -150,7 +151,8 @@ void takePostOps(Setting value, Statement& statement)
         return;
     if (holds(value, "+"))
         refuseUnmodelled(Modelled);
-    const Pieces parts = splitAt(lowered(value).substr(value.starts_with("eltwise_") ? 8 : 0), ':');
+    const Pieces parts =
+        splitAt(lowerCase(value).substr(value.starts_with("eltwise_") ? 8 : 0), ':');
     const auto is = [&](size_t at, double wanted, double usual) {
         return (at < parts.size() ? realNumber("its value", parts[at]) : usual) == wanted;
     };
@@ -204,7 +206,7 @@ void takeZeroPoints(Setting value, Statement& statement)
 
 void takeMathMode(Setting value, Statement& statement)
 {
-    const std::string mode = lowered(value.substr(0, value.find(':')));
+    const std::string mode = lowerCase(value.substr(0, value.find(':')));
     statement.problem.precision =
         mode == "strict" ? Precision::Full : rowNamed(PrecisionNames, "mode", mode).value;
 }

@@ -82,13 +82,6 @@ std::string withoutSpaces(std::string_view text)
     return result;
 }
 
-std::string lowered(std::string_view text)
-{
-    std::string result(text);
-    std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::tolower(c); });
-    return result;
-}
-
 bool holds(std::string_view text, std::string_view part)
 {
     return text.find(part) != text.npos;

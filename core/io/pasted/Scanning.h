@@ -14,7 +14,6 @@ std::string tidiedPaste(std::string_view text);
 
 Pieces splitAt(std::string_view text, char separator);
 std::string withoutSpaces(std::string_view text);
-std::string lowered(std::string_view text);
 bool holds(std::string_view text, std::string_view part);
 
 /// A line's words without their quotes. Spaces beside `=` do not part them.
