@@ -32,7 +32,8 @@ public:
     Case build()
     {
         for (const Role role : {Role::Input, Role::Weights}) {
-            if (const std::optional<Json> shape = shapeField(role))
+            if (const std::optional<Json> shape = shapeField(role);
+                shape && !isShapeOfDx(role, *shape))
                 m_draft.tensors[role].shape = shape->integers();
         }
         if (const std::optional<Json> group = m_draft.field("group"))
@@ -48,6 +49,8 @@ public:
             readSizes();
         m_problem.hasBias = m_draft.tensors.contains(Role::Bias);
         applyGeometry(m_draft, m_problem, m_operation.gradient == Gradient::None);
+        if (!m_dySizes.empty())
+            inferResultSizes(m_problem, m_operation.gradient, m_dySizes);
         applyTypes(m_draft, m_problem);
         settleTypes(m_draft, m_problem.types);
         validate(m_problem);
@@ -62,6 +65,13 @@ private:
     std::optional<Json> shapeField(Role role) const
     {
         return m_draft.field(fmt::format("{}_shape", keyOf(role)));
+    }
+
+    /// Beside a descriptor or a pasted module, input_shape may be the forward problem's.
+    bool isShapeOfDx(Role role, const Json& shape) const
+    {
+        return m_operation.gradient == Gradient::Data && role == Role::Input && m_draft.descriptor
+               && shape.integers() == m_problem.inputShape();
     }
 
     AxisOrder orderOf(Role role, size_t storedAxes) const
@@ -86,14 +96,23 @@ private:
         return shape;
     }
 
-    /// The spatial sizes of a backward pass's result, which its operands do not determine.
-    Shape resultSizes()
+    /// The spatial sizes of a backward pass's result. If nothing gives them, they are 1 until the
+    /// geometry is known, and are then worked out from `dy`.
+    Shape resultSizes(const Shape& dy)
     {
         if (const std::optional<Shape> sizes = outputSizes(m_draft, m_problem.rank))
             return *sizes;
-        if (!m_draft.tensors.contains(Role::Output) || m_draft.tensors[Role::Output].raw)
-            refuse("{} needs output_shape or actual, to know the size of its result",
-                   m_operation.name);
+        if (const std::optional<Shape> taps = perAxis(m_draft, "kernel_shape", m_problem.rank);
+            taps && m_operation.gradient == Gradient::Weights)
+            return *taps;
+        if (!m_draft.tensors.contains(Role::Output) || m_draft.tensors[Role::Output].raw) {
+            if (lowerCase(m_draft.field("auto_pad").value_or("").text()).starts_with("same"))
+                refuse("{} with auto_pad needs --output-shape or --actual, to know the size of its "
+                       "result",
+                       m_operation.name);
+            m_dySizes.assign(dy.begin() + 2, dy.end());
+            return Shape(m_problem.rank, 1);
+        }
         const Shape shape = shapeOf(Role::Output, m_problem.rank + 2);
         return {shape.begin() + 2, shape.end()};
     }
@@ -115,16 +134,17 @@ private:
                      : p.op == Op::Conv ? timesGroups(w[1])
                                         : w[0];
         p.filters = local ? timesGroups(w.back()) : p.op == Op::Conv ? w[0] : timesGroups(w[1]);
-        if (m_operation.gradient == Gradient::Data)
-            inputs = resultSizes();
-        if (m_operation.gradient == Gradient::Weights) {
-            p.channels = x[1];
-            p.filters = w[1];
-            taps = resultSizes();
-        }
         if (!m_draft.tensors[Role::Input].stored && std::ranges::count(inputs, 0) > 0)
             refuse("the input's size is not known (it is {}); give --input or --input-shape",
                    shapeText(x));
+        if (m_operation.gradient == Gradient::Data)
+            inputs = resultSizes(x);
+        if (m_operation.gradient == Gradient::Weights) {
+            p.channels = x[1];
+            p.filters = w[1];
+            taps = resultSizes(w);
+        }
+
         for (size_t a = 0; a < p.rank; ++a) {
             p.usedAxes()[a].input = inputs[a];
             p.usedAxes()[a].kernel = taps[a];
@@ -142,8 +162,19 @@ private:
         m_problem.hasBias = false;
         m_case.problem = backwardOf(m_problem, m_operation.gradient);
         validate(m_case.problem);
-        m_case.notes.push_back(fmt::format("{} is shown as this {} over relabelled axes.",
-                                           m_operation.name, nameIn(OpNames, m_case.problem.op)));
+        const Shape result = usersShape(m_case.problem, Role::Output);
+        if (const std::optional<Shape> sizes = outputSizes(m_draft, m_problem.rank);
+            sizes && !std::ranges::equal(*sizes, std::span(result).subspan(2)))
+            refuse("output_shape is {}, but the descriptor makes it {}", shapeText(*sizes),
+                   shapeText(result));
+        const auto name = [this](Role role) { return tensorName(m_case.problem, role); };
+        m_case.notes.push_back(fmt::format("Here input is {}, weights is {}, and the output is {}.",
+                                           name(Role::Input), name(Role::Weights),
+                                           name(Role::Output)));
+        if (m_operation.gradient == Gradient::Weights && !m_draft.tensors.contains(Role::Output))
+            m_case.notes.emplace_back(
+                "A built-in path or a shader runs it as a conv of x by dy, in which strides and "
+                "dilations change places, and so do images and channels.");
     }
 
     bool hasValues(Role role) { return m_draft.tensors[role].stored || m_draft.tensors[role].raw; }
@@ -183,9 +214,13 @@ private:
         const AxisOrder order = orderOf(role, wanted.size());
         const std::optional<Json> layout =
             role == Role::Bias ? std::nullopt : layoutField(m_draft, role);
-        refuse("{} is {}, but must be {}{} to agree with the other tensors and attributes ({}, "
+        refuse("{}{} is {}, but must be {}{} to agree with the other tensors and attributes ({}, "
                "weights {}){}",
-               keyOf(role), shapeText(given.layout().storedShape()),
+               keyOf(role),
+               m_operation.gradient == Gradient::None
+                   ? ""
+                   : fmt::format(" ({})", tensorName(m_case.problem, role)),
+               shapeText(given.layout().storedShape()),
                shapeText(Layout(wanted, order).storedShape()),
                layout ? fmt::format(" in {}", layout->text()) : "", descriptorOf(m_problem),
                shapeText(m_problem.weightsShape()),
@@ -198,7 +233,7 @@ private:
     Tensor kept(Role role, const Tensor& tensor)
     {
         if (!tensor.layout().isRowMajor() && role != Role::Bias
-            && m_operation.gradient != Gradient::Weights)
+            && (m_operation.gradient != Gradient::Weights || role == Role::Output))
             m_case.inMemory[role] = tensor;
         return tensor.rowMajor();
     }
@@ -208,8 +243,9 @@ private:
         const TensorDraft& draft = m_draft.tensors[role];
         const bool sized =
             draft.shape.size() == wanted.size() && draft.shape.size() > 1 && draft.shape[1] > 0;
-        const bool binding = shapeField(role) ? !draft.stored || isFlat(draft)
-                                              : role == Role::Input && !draft.stored;
+        const bool binding = shapeField(role)
+                                 ? !draft.stored || isFlat(draft)
+                                 : (role == Role::Input || relabelled) && !draft.stored;
         if (sized && binding && !draft.picture && draft.shape != wanted)
             refuse("the {} shape is {}, but must be {}",
                    role == Role::Input ? "input's" : "weights'", shapeText(draft.shape),
@@ -253,6 +289,9 @@ private:
                     relabelled);
         if (m_problem.hasBias)
             m_case.bias = operand(Role::Bias, {m_problem.filters}, false);
+        if (relabelled)
+            m_case.operandOrder = orderOf(Role::Input, m_problem.rank + 2);
+        noteUsersMemory(m_case);
 
         std::map<std::pair<Fill, Index>, std::vector<std::string_view>> generated;
         for (const auto& [role, generator] : m_case.generated)
@@ -307,6 +346,8 @@ private:
     Generator m_generator;
     const CaseOperation& m_operation;
     Problem m_problem;
+    /// Set if the size of a backward pass's result is to be worked out.
+    Shape m_dySizes;
     Case m_case;
 };
 

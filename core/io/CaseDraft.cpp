@@ -3,6 +3,7 @@
 
 #include "io/tensors/Elements.h"
 #include "io/tensors/TensorFile.h"
+#include "problem/Backward.h"
 #include "problem/Fill.h"
 #include "tensor/InputError.h"
 
@@ -60,7 +61,7 @@ Json operandJson(const Case& data, Role role)
     return Json::object({{"fill", nameIn(FillNames, generated->second.fill)},
                          {"seed", generated->second.seed},
                          {"dtype", traits(tensor.type()).name},
-                         {"shape", tensor.shape()}});
+                         {"shape", usersShape(data.problem, role)}});
 }
 
 } // namespace
@@ -111,26 +112,29 @@ std::map<std::string, std::string> layoutFields(const Case& data)
 {
     const Problem& problem = data.problem;
     const AxisOrder plain = plainOrder(problem.rank + 2);
-    const auto orderOf = [&](Role role) {
-        return data.inMemory.contains(role) ? data.inMemory.at(role).layout().order() : plain;
-    };
+    const auto orderOf = [&](Role role) { return operandOrderOf(data, role); };
     const std::string activations = axisLetters("NC", problem.rank);
     std::map<std::string, std::string> fields;
     if (orderOf(Role::Input) != plain)
         fields["layout"] = axisOrderName(orderOf(Role::Input), activations);
+    const AxisOrder output = data.outputOrder.empty() ? plain : data.outputOrder;
+    if (problem.gradient == Gradient::Weights) {
+        if (output != usersOutputOrder(problem))
+            fields["weights_layout"] = axisOrderName(output, outputLetters(problem));
+        return fields;
+    }
     if (orderOf(Role::Weights) != plain && problem.op != Op::Local)
-        fields["weights_layout"] =
-            axisOrderName(orderOf(Role::Weights),
-                          axisLetters(problem.op == Op::Conv ? "OI" : "IO", problem.rank));
-    if (const AxisOrder output = data.outputOrder.empty() ? plain : data.outputOrder;
-        output != orderOf(Role::Input))
+        fields["weights_layout"] = axisOrderName(
+            orderOf(Role::Weights),
+            axisLetters(forwardOf(problem).op == Op::Conv ? "OI" : "IO", problem.rank));
+    if (output != orderOf(Role::Input))
         fields["output_layout"] = axisOrderName(output, activations);
     return fields;
 }
 
 Json caseFileOf(const Case& data)
 {
-    const Problem& problem = data.problem;
+    const Problem problem = forwardOf(data.problem);
     const auto each = [&](Index Axis::*member) {
         Shape values;
         for (const Axis& axis : problem.usedAxes())
@@ -140,7 +144,7 @@ Json caseFileOf(const Case& data)
     Shape pads = each(&Axis::padBefore);
     std::ranges::copy(each(&Axis::padAfter), std::back_inserter(pads));
     std::vector<Json::Member> members{
-        {"op", nameIn(OpNames, problem.op)},
+        {"op", operationName(data.problem)},
         {"input", operandJson(data, Role::Input)},
         {"weights", operandJson(data, Role::Weights)},
         {"bias", data.bias ? operandJson(data, Role::Bias) : Json()},
@@ -157,6 +161,8 @@ Json caseFileOf(const Case& data)
         {"weights_zero_point", problem.weightsZeroPoints},
         {"filter_names", data.filterNames.empty() ? Json() : Json(data.filterNames)},
     };
+    if (data.problem.gradient != Gradient::None)
+        members.emplace_back("output_shape", usersShape(data.problem, Role::Output));
     if (const auto& scales = problem.requantization) {
         members.insert(members.end(), {{"input_scale", scales->inputScale},
                                        {"weights_scale", scales->weightsScales},

@@ -5,6 +5,7 @@
 #include "io/tensors/Archives.h"
 #include "io/tensors/Matrix.h"
 #include "io/tensors/TensorFile.h"
+#include "problem/Backward.h"
 #include "resources/Resources.h"
 #include "tensor/InputError.h"
 
@@ -206,7 +207,7 @@ Case withOtherInput(const Case& data, const std::string& file, const Generator& 
             draft.fields.emplace(key, value);
     }
     for (const Role role : data.operandRoles()) {
-        const Tensor& tensor = data.operand(role);
+        const Tensor tensor = usersOperand(data, role);
         TensorDraft& operand =
             draft.tensors[role] = {.shape = tensor.shape(), .type = tensor.type()};
         const auto generated = data.generated.find(role);
