@@ -1,5 +1,7 @@
 #include "analysis/Wording.h"
 
+#include "problem/Backward.h"
+
 #include <fmt/ranges.h>
 
 #include <cctype>
@@ -8,7 +10,6 @@
 namespace convscope {
 namespace {
 
-constexpr std::array Letters{'x', 'w', 'b', 'y'};
 constexpr std::array<std::string_view, 5> StatusNames{"ok", "missing", "extra", "replaced",
                                                       "unknown"};
 
@@ -72,9 +73,8 @@ std::string_view statusText(TermStatus status)
     return StatusNames[size_t(status)];
 }
 
-Wording::Wording(const Problem& problem, ProgramInfo info, std::vector<Buffer> buffers)
-    : m_shapes{problem.inputShape(), problem.weightsShape(), Shape{problem.filters},
-               problem.outputShape()}
+Wording::Wording(Problem problem, ProgramInfo info, std::vector<Buffer> buffers)
+    : m_problem(std::move(problem))
     , m_info(std::move(info))
     , m_buffers(std::move(buffers))
 {
@@ -83,8 +83,15 @@ Wording::Wording(const Problem& problem, ProgramInfo info, std::vector<Buffer> b
 std::string Wording::element(Role role, Index index) const
 {
     if (index < 0)
-        return fmt::format("outside the {}", nameIn(TensorRoleNames, role));
-    return Letters[size_t(role)] + listText(coordinatesOf(index, m_shapes[size_t(role)]));
+        return "outside " + tensorText(role);
+    return elementText(m_problem, role, index);
+}
+
+std::string Wording::tensorText(Role role) const
+{
+    return m_problem.gradient == Gradient::None
+               ? fmt::format("the {}", nameIn(TensorRoleNames, role))
+               : std::string(tensorName(m_problem, role));
 }
 
 std::string Wording::cell(int buffer, Index address) const
@@ -286,7 +293,9 @@ std::string Wording::narration(const Step& step, std::span<const Origin> touched
     if (buffer.role == Role::Constants)
         return fmt::format("{} load{} the {}.", who, s, buffer.name);
     const auto [lowest, highest] = std::ranges::minmax(step.accesses, {}, &Access::address);
-    std::string where = "the " + buffer.name;
+    std::string where = buffer.isTensor() && m_problem.gradient != Gradient::None
+                            ? tensorText(buffer.role)
+                            : "the " + buffer.name;
     if (!buffer.isTensor()) {
         where = lowest.address == highest.address
                     ? cell(step.buffer, lowest.address)

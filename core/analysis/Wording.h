@@ -12,7 +12,7 @@ std::string_view statusText(TermStatus status);
 
 class Wording {
 public:
-    Wording(const Problem& problem, ProgramInfo info, std::vector<Buffer> buffers);
+    Wording(Problem problem, ProgramInfo info, std::vector<Buffer> buffers);
 
     /// "x[0,2,20,1]", with w, b and y for the other tensors.
     std::string element(Role role, Index index) const;
@@ -38,11 +38,13 @@ public:
                           std::span<const Variable> variables) const;
 
 private:
+    /// "the input", or "dy".
+    std::string tensorText(Role role) const;
     std::string lanes(const Step& step) const;
     std::string scopeNarration(const Step& step, std::span<const Variable> variables) const;
     std::string summary(std::span<const Origin> origins, Role role) const;
 
-    std::array<Shape, 4> m_shapes;
+    Problem m_problem;
     ProgramInfo m_info;
     std::vector<Buffer> m_buffers;
 };

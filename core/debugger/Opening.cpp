@@ -2,6 +2,7 @@
 
 #include "debugger/LayerSource.h"
 #include "debugger/UserShader.h"
+#include "problem/Backward.h"
 #include "tensor/InputError.h"
 
 namespace convscope {
@@ -25,12 +26,13 @@ bool showsSavedTrace(const CaseRequest& request, const PathRequest& path)
 void moveTo(Session& session, const Target& target)
 {
     const Run& run = session.run();
-    const Shape shape = run.data.problem.outputShape();
+
     if (!target.output.empty()) {
-        if (!contains(shape, target.output))
+        const Index output = outputAt(run.data.problem, target.output);
+        if (output < 0)
             refuse("--at is {}, which is outside the output, {}", listText(target.output),
-                   shapeText(shape));
-        session.selectOutput(elementAt(target.output, shape));
+                   shapeText(usersShape(run.data.problem, Role::Output)));
+        session.selectOutput(output);
     }
     if ((target.step || target.lane) && !run.program)
         refuse("--step and --lane need a path with steps; choose one with --path");

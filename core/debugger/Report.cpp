@@ -3,6 +3,7 @@
 #include "debugger/Comparison.h"
 #include "debugger/DiagnosisText.h"
 #include "io/Descriptor.h"
+#include "problem/Backward.h"
 
 #include <fmt/ranges.h>
 
@@ -41,8 +42,7 @@ std::string verdictDetail(const Run& run)
         return "It was held back for an error, but its steps can be followed.";
     const Judgement& judgement = run.judgement;
     if (const Index first = judgement.firstWrong; first >= 0) {
-        return fmt::format("The first, y{}, {}.",
-                           listText(coordinatesOf(first, judgement.actual.shape())),
+        return fmt::format("The first, {}, {}.", elementText(run.data.problem, Role::Output, first),
                            comparison(judgement, first));
     }
     const double share = judgement.error(judgement.worst, Metric::OverBound);
@@ -71,7 +71,7 @@ std::string runSummary(const Run& run)
 
 std::string problemSummary(const Problem& problem)
 {
-    std::vector<std::string_view> traitsOfNote{nameIn(OpNames, problem.op),
+    std::vector<std::string_view> traitsOfNote{operationName(problem),
                                                traits(problem.types.input).name};
     if (problem.hasBias)
         traitsOfNote.emplace_back("bias");
@@ -85,9 +85,14 @@ std::string problemSummary(const Problem& problem)
         traitsOfNote.emplace_back("16-bit sums");
     if (problem.requantization)
         traitsOfNote.emplace_back("requantised");
-    return fmt::format("{} ({}): input {}, weights {}, output {}", descriptorOf(problem),
-                       fmt::join(traitsOfNote, ", "), shapeText(problem.inputShape()),
-                       shapeText(problem.weightsShape()), shapeText(problem.outputShape()));
+    const auto shape = [&](Role role) {
+        return fmt::format("{} {}",
+                           problem.gradient == Gradient::None ? nameIn(TensorRoleNames, role)
+                                                              : tensorName(problem, role),
+                           shapeText(usersShape(problem, role)));
+    };
+    return fmt::format("{} ({}): {}, {}, {}", descriptorOf(problem), fmt::join(traitsOfNote, ", "),
+                       shape(Role::Input), shape(Role::Weights), shape(Role::Output));
 }
 
 std::string caseText(const Case& data)

@@ -4,6 +4,7 @@
 #include "debugger/DiagnosisText.h"
 #include "debugger/Report.h"
 #include "io/Descriptor.h"
+#include "problem/Backward.h"
 #include "tensor/InputError.h"
 
 #include <cmath>
@@ -14,9 +15,10 @@ namespace {
 constexpr std::array<std::string_view, 7> StepKindNames{
     "load", "store", "compute", "barrier", "scope", "divergent-barrier", "endless-loop"};
 
-Json outputJson(const Judgement& judgement, Index output)
+Json outputJson(const Run& run, Index output)
 {
-    return Json::object({{"at", coordinatesOf(output, judgement.actual.shape())},
+    const Judgement& judgement = run.judgement;
+    return Json::object({{"at", usersCoordinates(run.data.problem, Role::Output, output)},
                          {"actual", judgement.actual.at(output)},
                          {"expected", judgement.expected(output)},
                          {"bound", judgement.bound(output)},
@@ -72,7 +74,7 @@ Json findingJson(const Finding& finding, const Run& run)
         {"buffer", finding.buffer.empty() ? Json() : Json(finding.buffer)},
         {"address", orNull(finding.address)},
         {"output", finding.output
-                       ? Json(coordinatesOf(*finding.output, run.judgement.actual.shape()))
+                       ? Json(usersCoordinates(run.data.problem, Role::Output, *finding.output))
                        : Json()},
         {"position", at ? Json::object({{"stage", at->stage},
                                         {"unit", at->unit},
@@ -170,13 +172,14 @@ Json resultJson(const Run& run)
         {"defines", definesJson(run.defines)},
         {"variant", run.program ? definesJson(run.program->info().variant) : Json()},
         {"problem", descriptorOf(run.data.problem)},
+        {"op", operationName(run.data.problem)},
         {"ran_on", run.ranOn.empty() ? Json() : Json(run.ranOn)},
         {"verdict", ifRun(nameIn(VerdictNames, run.verdict()))},
         {"elements", judgement.actual.size()},
         {"mismatches", ifRun(judgement.mismatches)},
         {"first_wrong",
-         ifRun(judgement.firstWrong < 0 ? Json() : outputJson(judgement, judgement.firstWrong))},
-        {"worst", ifRun(outputJson(judgement, judgement.worst))},
+         ifRun(judgement.firstWrong < 0 ? Json() : outputJson(run, judgement.firstWrong))},
+        {"worst", ifRun(outputJson(run, judgement.worst))},
         {"causes", causesJson(run)},
         {"structure", run.diagnosis.structure},
         {"blind_spots", run.diagnosis.blindSpots},
@@ -218,10 +221,10 @@ Finding findingFromJson(const Json& json, const Program& program, const Problem&
         finding.position = {(*at)["stage"].integer(), (*at)["unit"].integer(),
                             at->find("step") ? (*at)["step"].integer() : INT64_MAX};
     if (const std::optional<Json> output = json.find("output")) {
-        if (!contains(problem.outputShape(), output->integers()))
+        finding.output = outputAt(problem, output->integers());
+        if (*finding.output < 0)
             refuse("a finding is about output {}, and the output is {}",
-                   listText(output->integers()), shapeText(problem.outputShape()));
-        finding.output = elementAt(output->integers(), problem.outputShape());
+                   listText(output->integers()), shapeText(usersShape(problem, Role::Output)));
     }
     return finding;
 }
@@ -251,7 +254,7 @@ Json frameJson(const Frame& frame)
     return Json::object(
         {{"path", frame.run->path},
          {"verdict", frame.run->heldBack ? Json() : nameIn(VerdictNames, frame.run->verdict())},
-         {"output", outputJson(frame.run->judgement, frame.selection.element)},
+         {"output", outputJson(*frame.run, frame.selection.element)},
          {"position", frame.unit ? step : Json()},
          {"summary", termsSummary(frame)},
          {"missing", report.isCompared ? Json(report.missing) : Json()},

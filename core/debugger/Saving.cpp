@@ -3,6 +3,7 @@
 #include "debugger/ResultJson.h"
 #include "io/CaseDraft.h"
 #include "io/Npy.h"
+#include "problem/Backward.h"
 #include "tensor/InputError.h"
 
 #include <filesystem>
@@ -162,11 +163,10 @@ void saveCase(const std::string& folder, const Case& data)
     for (const auto& [key, name] : layoutFields(data))
         members.emplace_back(key, name);
     for (const Role role : data.operandRoles()) {
-        const Tensor& tensor = data.operand(role);
-        const auto held = data.inMemory.find(role);
+        const Tensor tensor = usersOperand(data, role);
+        const AxisOrder order = operandOrderOf(data, role);
         saveNpy(fmt::format("{}/{}.npy", folder, nameIn(TensorRoleNames, role)),
-                held == data.inMemory.end() ? tensor
-                                            : tensor.stored(held->second.layout().order()));
+                tensor.stored(order));
     }
     writeFile(folder + "/case.json", {Json::object(members).dump(1), "\n"});
 }

@@ -9,6 +9,7 @@
 #include "debugger/reruns/Variants.h"
 #include "io/CaseDraft.h"
 #include "io/Descriptor.h"
+#include "problem/Backward.h"
 
 #include <cmath>
 #include <utility>
@@ -195,7 +196,8 @@ private:
     {
         Case plain = m_base;
         plain.inMemory.clear();
-        plain.outputOrder.clear();
+        plain.operandOrder.clear();
+        plain.outputOrder = usersOutputOrder(plain.problem);
         return !layoutFields(m_base).empty() && tryBase(std::move(plain), true);
     }
 

@@ -1,10 +1,13 @@
 #include "debugger/Stops.h"
 
+#include "problem/Backward.h"
+
 namespace convscope {
 
 Watchpoint Watchpoint::onOutput(const Problem& problem, Index element)
 {
-    return {.output = coordinatesOf(element, problem.outputShape())};
+    return {.output = usersCoordinates(problem, Role::Output, element),
+            .tensor = tensorName(problem, Role::Output)};
 }
 
 Watchpoint Watchpoint::onCell(const Buffer& buffer, Index address)
@@ -20,13 +23,12 @@ bool Watchpoint::isIn(const Buffer& other) const
 
 Index Watchpoint::elementOf(const Problem& problem) const
 {
-    const Shape shape = problem.outputShape();
-    return output.size() == shape.size() && contains(shape, output) ? elementAt(output, shape) : -1;
+    return outputAt(problem, output);
 }
 
 std::string Watchpoint::name() const
 {
-    return output.empty() ? buffer + listText({address}) : 'y' + listText(output);
+    return output.empty() ? buffer + listText({address}) : std::string(tensor) + listText(output);
 }
 
 const SourceFile* sourceNamed(const Run& run, std::string_view name)

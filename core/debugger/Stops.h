@@ -26,6 +26,8 @@ struct Watchpoint {
     /// Tells apart a kernel's sets of registers that have one name.
     Index registers = 0;
     Shape output;
+    /// What the problem calls its output.
+    std::string_view tensor = "y";
 
     static Watchpoint onOutput(const Problem& problem, Index element);
     static Watchpoint onCell(const Buffer& buffer, Index address);

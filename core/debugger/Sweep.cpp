@@ -5,6 +5,7 @@
 #include "debugger/reruns/Rules.h"
 #include "debugger/reruns/SizeKeys.h"
 #include "io/Descriptor.h"
+#include "problem/Backward.h"
 
 #include <fmt/ranges.h>
 
@@ -227,7 +228,8 @@ Sweep runSweep(const Case& data, const PathRequest& request, const std::vector<S
             point = {attempt.standing, descriptorOf(problem), attempt.detail};
             hasVerdict = hasVerdict || attempt.run;
             if (point.standing != Standing::NotRun)
-                ran.push_back({problem, settingsAt(axes, i).defines, isFailure(point.standing)});
+                ran.push_back(
+                    {forwardOf(problem), settingsAt(axes, i).defines, isFailure(point.standing)});
             if (const std::pair size(problem.multiplyAdds(), i); isFailure(point.standing))
                 smallest = std::min(smallest.value_or(size), size);
         } catch (const InputError& invalid) {

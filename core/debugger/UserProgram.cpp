@@ -6,6 +6,7 @@
 #include "debugger/reruns/Resizing.h"
 #include "io/Npy.h"
 #include "io/ShapeHints.h"
+#include "problem/Backward.h"
 #include "process/TemporaryFolder.h"
 #include "process/Watch.h"
 #include "process/Words.h"
@@ -81,10 +82,11 @@ Tensor readOutput(const std::string& file, const Case& data)
     const Layout layout(problem.outputShape(), order);
     if (stored.shape() == layout.storedShape())
         return stored.viewed(layout);
-    const bool comparable =
-        stored.shape().size() == order.size() && order.size() == problem.rank + 2;
+    const bool comparable = stored.shape().size() == order.size()
+                            && order.size() == problem.rank + 2
+                            && problem.gradient == Gradient::None;
     refuse("it is {}, but must be {} in {}{}", shapeText(stored.shape()),
-           shapeText(layout.storedShape()), axisOrderName(order, axisLetters("NC", problem.rank)),
+           shapeText(layout.storedShape()), axisOrderName(order, outputLetters(problem)),
            comparable && stored.size() > 0
                ? shapeHints(problem, stored.viewed(stored.layout().readAs(order)))
                : "");

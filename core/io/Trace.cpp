@@ -3,6 +3,7 @@
 #include "io/CaseDraft.h"
 #include "io/Npy.h"
 #include "io/Zip.h"
+#include "problem/Backward.h"
 #include "tensor/InputError.h"
 #include "tensor/Memory.h"
 
@@ -19,18 +20,19 @@ Json selectionJson(const Selection& selection, const Problem& problem)
                          {"unit", selection.position.unit},
                          {"step", selection.position.step},
                          {"lane", selection.lane},
-                         {"output", coordinatesOf(selection.element, problem.outputShape())}});
+                         {"output", usersCoordinates(problem, Role::Output, selection.element)}});
 }
 
 Selection readSelection(const Json& json, const Problem& problem)
 {
-    const Shape shape = problem.outputShape();
+
     const Shape output = json["output"].integers();
-    if (!contains(shape, output))
+    const Index element = outputAt(problem, output);
+    if (element < 0)
         refuse("position.output is {}, which is outside the output, {}", listText(output),
-               shapeText(shape));
+               shapeText(usersShape(problem, Role::Output)));
     return {{json["stage"].integer(), json["unit"].integer(), json["step"].integer()},
-            elementAt(output, shape),
+            element,
             int(std::clamp<Index>(json["lane"].integer(), 0, INT32_MAX))};
 }
 
@@ -130,24 +132,25 @@ void writeTrace(const std::string& file, const Trace& trace)
 
     std::vector<ZipEntry> entries{{"trace.json", {manifest}, true}};
     std::deque<std::string> headers;
-    const auto addTensor = [&](std::string_view name, const Tensor& tensor) {
+    // The entries point into these until the archive is written.
+    std::deque<Tensor> tensors;
+    const auto addTensor = [&](std::string_view name, Tensor added) {
+        const Tensor& tensor = tensors.emplace_back(std::move(added));
         entries.push_back({fmt::format("{}.npy", name),
                            {headers.emplace_back(npyHeader(tensor)),
                             {tensor.data<char>(), tensor.bytes().size()}}});
     };
     for (const Role role : data.operandRoles()) {
         if (!data.generated.contains(role))
-            addTensor(nameIn(TensorRoleNames, role), data.operand(role));
+            addTensor(nameIn(TensorRoleNames, role), usersOperand(data, role));
     }
-    addTensor("actual", data.actual.value());
-    std::deque<Tensor> memories;
+    addTensor("actual", data.actual.value().stored(usersOutputOrder(data.problem)));
     for (const auto& [role, tensor] : data.inMemory) {
         if (tensor.layout().isStrided())
             addTensor(
                 fmt::format("{}-memory", nameIn(TensorRoleNames, role)),
-                memories.emplace_back(tensor.viewed(Layout({tensor.layout().span()}))
-                                          .rowMajor(role == Role::Output ? data.problem.types.output
-                                                                         : tensor.type())));
+                tensor.viewed(Layout({tensor.layout().span()}))
+                    .rowMajor(role == Role::Output ? data.problem.types.output : tensor.type()));
     }
     if (trace.variation)
         addTensor("variation", *trace.variation);

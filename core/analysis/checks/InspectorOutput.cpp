@@ -1,6 +1,8 @@
 // The Inspector's checks that need the finished output.
 #include "analysis/checks/Inspector.h"
 
+#include "problem/Backward.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -67,8 +69,8 @@ void Inspector::findUnwritten(const Judgement& judgement)
         return;
 
     finding.line = state.outputStore;
-    finding.text = fmt::format("No {} stores to y{}.", m_program.info().laneNoun,
-                               listText(coordinatesOf(*finding.output, judgement.actual.shape())));
+    finding.text = fmt::format("No {} stores to {}.", m_program.info().laneNoun,
+                               elementText(m_data.problem, Role::Output, *finding.output));
     if (const Index writer = m_program.writerOf(*finding.output); writer >= 0) {
         finding.text += fmt::format(" It belongs to {}.", m_program.unitName(stage, writer));
         finding.position = {stage, writer, INT64_MAX};
@@ -106,10 +108,10 @@ void Inspector::compareWithDevice(const Judgement& judgement)
         finding.lanes = {write->lane};
     }
     finding.text = fmt::format(
-        "The device has {} in y{}, where the interpreter stores {}. That comes of a race, of "
+        "The device has {} in {}, where the interpreter stores {}. That comes of a race, of "
         "memory that was out of bounds or unwritten, or of a fault in the driver.",
         valueText(judgement.actual.at(*finding.output)),
-        listText(coordinatesOf(*finding.output, judgement.actual.shape())), valueText(first.value));
+        elementText(m_data.problem, Role::Output, *finding.output), valueText(first.value));
     add(std::move(finding));
 }
 

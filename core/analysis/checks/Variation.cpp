@@ -1,5 +1,6 @@
 #include "analysis/checks/Variation.h"
 
+#include "problem/Backward.h"
 #include "tensor/Parallel.h"
 
 #include <fmt/core.h>
@@ -32,7 +33,8 @@ void Variation::add(const Tensor& output)
 std::optional<Finding> Variation::finding() const
 {
     Finding finding{.kind = FindingKind::VariesBetweenRuns, .count = 0};
-    const Shape& shape = m_counts.shape();
+    const Problem& problem = m_data.problem;
+    const Shape shape = usersShape(problem, Role::Output);
     Shape lowest = shape;
     Shape highest(shape.size());
     for (Index i = 0, size = m_counts.size(); i < size; ++i) {
@@ -40,7 +42,7 @@ std::optional<Finding> Variation::finding() const
             continue;
         if (finding.count++ == 0)
             finding.output = i;
-        const Shape at = coordinatesOf(i, shape);
+        const Shape at = usersCoordinates(problem, Role::Output, i);
         for (size_t axis = 0; axis < shape.size(); ++axis) {
             lowest[axis] = std::min(lowest[axis], at[axis]);
             highest[axis] = std::max(highest[axis], at[axis]);
@@ -48,10 +50,11 @@ std::optional<Finding> Variation::finding() const
     }
     if (finding.count == 0)
         return std::nullopt;
-    finding.text = fmt::format("Over {} runs, y{} changes by more than rounding. The outputs that "
-                               "do lie between y{} and y{}.",
-                               m_runs, listText(coordinatesOf(*finding.output, shape)),
-                               listText(lowest), listText(highest));
+    finding.text =
+        fmt::format("Over {0} runs, {1} changes by more than rounding. The outputs that "
+                    "do lie between {2}{3} and {2}{4}.",
+                    m_runs, elementText(problem, Role::Output, *finding.output),
+                    tensorName(problem, Role::Output), listText(lowest), listText(highest));
     return finding;
 }
 

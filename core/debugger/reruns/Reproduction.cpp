@@ -3,6 +3,7 @@
 #include "debugger/Opening.h"
 #include "debugger/reruns/Resizing.h"
 #include "io/Descriptor.h"
+#include "problem/Backward.h"
 #include "problem/Fill.h"
 #include "process/Words.h"
 
@@ -18,7 +19,7 @@ using FieldTexts = std::map<std::string, std::string>;
 /// Every field that a descriptor and the defaults may not give.
 FieldTexts fieldsOf(const Case& data)
 {
-    const Problem& problem = data.problem;
+    const Problem problem = forwardOf(data.problem);
     FieldTexts fields = layoutFields(data);
     Case usual = data;
     usual.problem = {.rank = problem.rank};
@@ -26,8 +27,8 @@ FieldTexts fieldsOf(const Case& data)
     // The descriptor has the sizes, but cannot say that two pads differ.
     const bool evenPads = std::ranges::all_of(
         problem.axes, [](const Axis& axis) { return axis.padBefore == axis.padAfter; });
-    constexpr auto Skipped =
-        std::to_array<std::string_view>({"strides", "dilations", "group", "filter_names"});
+    constexpr auto Skipped = std::to_array<std::string_view>(
+        {"strides", "dilations", "group", "filter_names", "output_shape"});
     for (const auto& [key, value] : caseFileOf(data).members()) {
         if (value.isObject() || value.isNull() || std::ranges::count(Skipped, key) > 0
             || (key == "pads" && evenPads))

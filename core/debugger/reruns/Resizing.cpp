@@ -1,5 +1,6 @@
 #include "debugger/reruns/Resizing.h"
 
+#include "problem/Backward.h"
 #include "problem/Fill.h"
 
 namespace convscope {
@@ -101,8 +102,10 @@ Case resized(const Case& base, Problem problem, const Dimensions& start)
     if (auto& scales = problem.requantization)
         scales->weightsScales = filters.of(scales->weightsScales);
 
-    Case result{
-        .problem = problem, .outputOrder = base.outputOrder, .sourceFiles = base.sourceFiles};
+    Case result{.problem = problem,
+                .outputOrder = base.outputOrder,
+                .operandOrder = base.operandOrder,
+                .sourceFiles = base.sourceFiles};
     const auto operand = [&](Role role, const Shape& shape) {
         if (!base.generated.contains(role))
             return Crop(base.problem, problem, start, role).of(base.operand(role), shape);
@@ -113,6 +116,7 @@ Case resized(const Case& base, Problem problem, const Dimensions& start)
     if (problem.hasBias)
         result.bias = operand(Role::Bias, {problem.filters});
     result.inMemory = denseMemory(result, base);
+    noteUsersMemory(result);
     return result;
 }
 

@@ -1,6 +1,7 @@
 #include "debugger/reruns/SizeKeys.h"
 
 #include "debugger/reruns/Resizing.h"
+#include "problem/Backward.h"
 #include "tensor/InputError.h"
 
 #include <fmt/ranges.h>
@@ -71,6 +72,8 @@ void requireAxisFor(std::string_view key, const Problem& problem)
 
 Problem withSizes(Problem problem, const Sizes& sizes)
 {
+    if (problem.gradient != Gradient::None)
+        return backwardOf(withSizes(forwardOf(problem), sizes), problem.gradient);
     for (const auto& [name, member] : WholeKeys) {
         if (const auto found = sizes.find(std::string(name)); found != sizes.end())
             problem.*member = found->second;
@@ -96,6 +99,8 @@ Problem withSizes(Problem problem, const Sizes& sizes)
 
 Difference differenceOf(const Problem& passing, const Problem& failing)
 {
+    if (failing.gradient != Gradient::None)
+        return differenceOf(forwardOf(passing), forwardOf(failing));
     Index distance = 0;
     std::vector<std::string> parts;
     const auto compare = [&](std::string_view name, Index is, Index was) {

@@ -1,6 +1,8 @@
 #include "debugger/reruns/Variants.h"
 
 #include "debugger/reruns/Resizing.h"
+#include "problem/Backward.h"
+#include "tensor/InputError.h"
 
 #include <functional>
 #include <set>
@@ -156,10 +158,31 @@ std::vector<Problem> flattenedProblems(const Problem& problem)
     return rows;
 }
 
+/// A backward pass varies by its forward problem, whose sizes and attributes are the kernel's.
+std::vector<Problem> gradientsOf(const std::vector<Problem>& forwards, Gradient gradient)
+{
+
+    std::vector<Problem> valid;
+    for (const Problem& forward : forwards) {
+        try {
+            valid.push_back(backwardOf(forward, gradient));
+        } catch (const InputError&) {
+            continue;
+        }
+    }
+    return valid;
+}
+
 } // namespace
 
 std::vector<std::vector<Problem>> smallerProblems(const Problem& problem)
 {
+    if (problem.gradient != Gradient::None) {
+        std::vector<std::vector<Problem>> lists = smallerProblems(forwardOf(problem));
+        for (std::vector<Problem>& list : lists)
+            list = gradientsOf(list, problem.gradient);
+        return lists;
+    }
     std::vector<std::vector<Problem>> lists;
     for (const std::vector<Knob>& knobs : {sizeKnobs(problem), attributeKnobs(problem)}) {
         for (const Knob& knob : knobs) {
@@ -176,6 +199,8 @@ std::vector<std::vector<Problem>> smallerProblems(const Problem& problem)
 
 std::vector<Problem> nearbyProblems(const Problem& problem)
 {
+    if (problem.gradient != Gradient::None)
+        return gradientsOf(nearbyProblems(forwardOf(problem)), problem.gradient);
     constexpr auto Tiles = std::to_array<Index>({4, 8, 16, 32, 64, 128});
     const auto roundedUp = [](Index value, Index tile) { return ceilDivide(value, tile) * tile; };
     std::vector<Problem> nearby = plainerProblems(problem);
@@ -212,11 +237,12 @@ bool isSmaller(const Problem& a, const Problem& b)
                           elementCount(p.inputShape()) + elementCount(p.weightsShape()),
                           attributes);
     };
-    return measure(a) < measure(b);
+    return measure(forwardOf(a)) < measure(forwardOf(b));
 }
 
 Problem attributesOf(Problem problem)
 {
+    problem = forwardOf(problem);
     problem.batch = 1;
     setGrouped(problem, 1, 1, 1);
     for (Axis& axis : problem.axes)
@@ -226,6 +252,8 @@ Problem attributesOf(Problem problem)
 
 std::vector<Problem> easyProblems(const Problem& problem, const Problem& original)
 {
+    if (problem.gradient != Gradient::None)
+        return gradientsOf(easyProblems(forwardOf(problem), forwardOf(original)), problem.gradient);
     struct Easy {
         Extents outputs;
         Index channels;
