@@ -22,6 +22,8 @@ constexpr auto Kinds = std::to_array<CauseKind>({
      "Look for a conversion to float between the sum and the store, as a post-op makes."},
     {"kernel-flipped", 0, proposeFlips, nullptr,
      "Look at the tap's index, or at whether the library does correlation or true convolution."},
+    {"dy-edge-dropped", CauseKind::OfGradient, proposeDroppedEdges, nullptr,
+     "Look for a size of dy that is worked out again and rounded down, or a bounds check on it."},
     {"memory-strides", 0, proposeIgnoredStrides, nullptr,
      "Look for an address that is worked out from sizes, where the tensor has strides and an offset."},
     {"input-layout", 0, proposeInputLayouts, nullptr,

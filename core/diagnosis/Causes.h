@@ -38,6 +38,8 @@ struct CauseKind {
         AfterSums = 2,
         /// Fitting it is too slow to try on top of every other mistake.
         SlowFit = 4,
+        /// Only a backward pass can have it.
+        OfGradient = 8,
     };
 
     std::string_view name;
@@ -54,7 +56,7 @@ std::span<const CauseKind> causeKinds();
 const CauseKind& causeKind(std::string_view name);
 
 Propose proposeFlips, proposePadAmounts, proposePadValues, proposeRowWraps, proposeStrides,
-    proposeDilations;
+    proposeDilations, proposeDroppedEdges;
 Propose proposeInputLayouts, proposeWeightsLayouts, proposeOutputLayouts, proposeIgnoredStrides;
 Propose proposeRowTiles, proposeRepeats, proposeGroupOffsets, proposeBatchOffsets, proposeUnwritten;
 Propose proposeDroppedChannels, proposeDroppedTaps, proposeBiases, proposeActivations;

@@ -24,7 +24,12 @@ double Search::evidenceBits(const Replay& replay, const Rerun& rerun) const
     const double ofType =
         traits(m_evidence.problem.types.output).precision - traits(replay.storedAs).precision;
     // Where the case clamps, any wrong sum lands on the limit as often as the outputs do.
-    const auto isClamped = [&](Index i) { return !replay.unwritten && m_evidence.isClamped(i); };
+    // Strides and pads leave zeros in a gradient, and many a mistake makes more of them.
+    const bool hasZeros = m_evidence.problem.gradient != Gradient::None;
+    const auto isClamped = [&](Index i) {
+        return !replay.unwritten
+               && (m_evidence.isClamped(i) || (hasZeros && m_evidence.actualAt(i) == 0));
+    };
     std::map<double, double> clamped;
     for (Index i = 0; i < size; ++i) {
         if (isClamped(i))
@@ -117,7 +122,10 @@ bool Search::confirm(const Candidate& candidate)
         needed += mistake.fittedBits;
     const double bits = evidenceBits(replay, rerun);
     Explanation explanation = explain(candidate, replay, rerun);
-    explanation.confirmed = bits >= needed && 2 * rerun.open <= m_evidence.judgement.mismatches;
+    // In a gradient, a pair that may also leave outputs open can mimic too much.
+    const bool mayBeOpen = candidate.size() == 1 || m_evidence.problem.gradient == Gradient::None;
+    explanation.confirmed =
+        bits >= needed && 2 * rerun.open <= (mayBeOpen ? m_evidence.judgement.mismatches : 0);
     if (explanation.confirmed) {
         m_confirmed.push_back(std::move(explanation));
     } else if (candidate.size() == 1 && candidate[0].fittedBits == 0 && bits > 0

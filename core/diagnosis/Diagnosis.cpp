@@ -1,5 +1,6 @@
 #include "diagnosis/Diagnosis.h"
 
+#include "diagnosis/Nouns.h"
 #include "diagnosis/Search.h"
 #include "diagnosis/Structure.h"
 #include "tensor/Stopwatch.h"
@@ -13,6 +14,15 @@ Diagnosis diagnose(const Case& data, const Judgement& judgement, const Progress&
     if (judgement.mismatches > 0) {
         Search search(data, judgement, progress);
         diagnosis.explanations = search.run();
+        // A gradient has taps that meet nothing, so factors for the others can mimic one scale.
+        if (data.problem.gradient != Gradient::None && diagnosis.confirmed())
+            std::ranges::stable_partition(diagnosis.explanations, [](const Explanation& each) {
+                return each.causes.size() == 1 && each.causes[0].id == "scale";
+            });
+        for (Explanation& explanation : diagnosis.explanations) {
+            for (Cause& cause : explanation.causes)
+                renameForGradient(cause, data.problem.gradient);
+        }
         diagnosis.cancelled = search.isCancelled();
         if (progress)
             progress("finished", 1);

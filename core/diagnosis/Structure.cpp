@@ -2,7 +2,9 @@
 
 #include "analysis/Wording.h"
 #include "diagnosis/Evidence.h"
+#include "diagnosis/Nouns.h"
 #include "diagnosis/Phrases.h"
+#include "problem/Backward.h"
 #include "reference/Definition.h"
 
 #include <fmt/ranges.h>
@@ -81,9 +83,10 @@ private:
             Index stride;
             Index size;
         };
+        const Nouns& nouns = nounsOf(m_problem);
         const auto axes =
-            std::to_array<Counted>({{"image", m_planes, m_problem.filters, m_problem.batch},
-                                    {"channel", m_planes, 1, m_problem.filters},
+            std::to_array<Counted>({{nouns.image, m_planes, m_problem.filters, m_problem.batch},
+                                    {nouns.channel, m_planes, 1, m_problem.filters},
                                     {"slice", m_pixels, m_outputs[1] * m_outputs[2], m_outputs[0]},
                                     {"row", m_pixels, m_outputs[2], m_outputs[1]},
                                     {"column", m_pixels, 1, m_outputs[2]}});
@@ -114,21 +117,22 @@ private:
         Index spacing = 0;
         for (const Index output : m_wrong)
             spacing = std::gcd(spacing, output - m_wrong[0]);
-        if (limits.empty() && spacing > 1 && m_wrong.size() >= 12)
+        if (limits.empty() && spacing > 1 && m_wrong.size() >= 12
+            && m_problem.gradient != Gradient::Weights)
             limits.push_back(
                 fmt::format("flat elements {} of every {}", m_wrong[0] % spacing, spacing));
 
-        const std::string first = listText(coordinatesOf(m_wrong[0], m_actual.shape()));
+        const std::string first = elementText(m_problem, Role::Output, m_wrong[0]);
         if (m_wrong.size() == 1)
-            return fmt::format("The one output at fault is y{}.", first);
+            return fmt::format("The one output at fault is {}.", first);
         const std::string count = countText(std::ssize(m_wrong));
         if (!limits.empty())
-            return fmt::format("The {} outputs at fault are all in {}; the first is y{}.", count,
+            return fmt::format("The {} outputs at fault are all in {}; the first is {}.", count,
                                fmt::join(limits, ", and "), first);
         return 10 * std::ssize(m_wrong) > 9 * m_actual.size()
-                   ? "Nearly every output is at fault, in every channel."
+                   ? fmt::format("Nearly every output is at fault, in every {}.", nouns.channel)
                    : fmt::format("The {} outputs at fault are scattered, with no pattern along any "
-                                 "axis; the first is y{}.",
+                                 "axis; the first is {}.",
                                  count, first);
     }
 
@@ -221,10 +225,14 @@ private:
         if (probes >= 6 && best != votes.end() && 3 * best->second >= 2 * probes) {
             const Index distance = std::abs(best->first);
             const auto pixels = std::ssize(m_pixels);
-            const auto [unit, noun] = distance % pixels == 0 ? std::pair(pixels, "channel")
-                                      : distance % m_outputs[2] == 0
-                                          ? std::pair(m_outputs[2], "row")
-                                          : std::pair(Index{1}, "element");
+            const Nouns& nouns = nounsOf(m_problem);
+            const auto units =
+                std::to_array<Named<Index>>({{nouns.image, pixels * m_problem.filters},
+                                             {nouns.channel, pixels},
+                                             {"row", m_outputs[2]},
+                                             {"element", 1}});
+            const auto [noun, unit] = *std::ranges::find_if(
+                units, [&](const auto& each) { return distance % each.value == 0; });
             return fmt::format("Their values are shifted: most hold what belongs {} {}{} {}.",
                                distance / unit, noun, distance == unit ? "" : "s",
                                best->first > 0 ? "later" : "earlier");
@@ -264,10 +272,12 @@ private:
         const bool offset =
             errors.size() >= byFilter.size() + 3 && std::ranges::all_of(byFilter, isConstant);
         const double term = std::sqrt(squares / double(m_problem.termCount()));
-        return fmt::format("A typical error is {:.3g}{}, where a typical output is {:.3g} and one "
-                           "term about {:.2g}.",
-                           typical, offset ? ", the same throughout each channel" : "",
-                           std::sqrt(squares), term);
+        return fmt::format(
+            "A typical error is {:.3g}{}, where a typical output is {:.3g} and one "
+            "term about {:.2g}.",
+            typical,
+            offset ? fmt::format(", the same throughout each {}", nounsOf(m_problem).channel) : "",
+            std::sqrt(squares), term);
     }
 
     const Problem& m_problem;
@@ -302,8 +312,16 @@ std::vector<std::string> blindSpotsOf(const Case& data)
     const Problem& problem = data.problem;
     std::vector<std::string> spots;
     if (isConstant(data.input))
-        spots.emplace_back("The input is constant, so a mistake in its layout, or in a stride or "
-                           "an offset, may not show.");
+        spots.push_back(fmt::format(
+            "{} is constant, so a mistake in its layout, or in a stride or "
+            "an offset, may not show.",
+            problem.gradient == Gradient::None ? "The input" : tensorName(problem, Role::Input)));
+    if (problem.gradient == Gradient::Weights) {
+        if (isConstant(data.weights))
+            spots.emplace_back("dy is constant, as after sum().backward(), so a mistake in its "
+                               "index would not show.");
+        return spots;
+    }
     if (isConstant(data.weights)) {
         spots.emplace_back("The weights are all the same, so a flipped kernel or a mistake in "
                            "their layout would not show.");

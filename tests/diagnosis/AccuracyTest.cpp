@@ -155,10 +155,11 @@ double shareUnconfirmed(Index first, Index count)
 
 } // namespace
 
-TEST_CASE("the generator has every cause of the catalogue", "[diagnosis]")
+TEST_CASE("the generator has every cause of a forward pass", "[diagnosis]")
 {
     for (const CauseKind& kind : causeKinds())
-        CHECK(std::ranges::count(faults(), kind.name, &Fault::cause) == 1);
+        CHECK(std::ranges::count(faults(), kind.name, &Fault::cause)
+              == (kind.has(CauseKind::OfGradient) ? 0 : 1));
 }
 
 TEST_CASE("a sample of the accuracy trials", "[diagnosis]")

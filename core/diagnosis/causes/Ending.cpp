@@ -1,6 +1,7 @@
 // Mistakes after the sum: the bias, the activation and the scale.
 #include "analysis/Wording.h"
 #include "diagnosis/Causes.h"
+#include "diagnosis/Nouns.h"
 #include "diagnosis/Phrases.h"
 
 #include <fmt/ranges.h>
@@ -257,12 +258,13 @@ void fitScale(const Evidence& evidence, const Replay& base, Mistakes& mistakes)
         if (changed.empty())
             continue;
         const std::string_view what = sumOnly ? "sum, before the bias," : "output";
+        const std::string_view channel = nounsOf(evidence.problem).channel;
         const std::string first = valueText(factors[size_t(changed[0])]);
         const std::string text =
             one ? fmt::format("Every {} is {} times what it should be.", what, first)
                 : fmt::format(
-                    "Each {} is scaled by a factor of its channel's, in {}: channel {} by {}.",
-                    what, setText("channel", changed), changed[0], first);
+                    "Each {0} is scaled by a factor of its {1}'s, in {2}: {1} {3} by {4}.", what,
+                    channel, setText(channel, changed), changed[0], first);
         const double bits = evidence.problem.requantization || traits(base.storedAs).bytes < 4
                                 ? BitsOfAFactor / 2
                                 : BitsOfAFactor;

@@ -1,5 +1,6 @@
 // A sum that is made for another pixel, group or image than the one that it is stored for.
 #include "diagnosis/Causes.h"
+#include "diagnosis/Nouns.h"
 #include "diagnosis/Phrases.h"
 
 #include <fmt/ranges.h>
@@ -42,13 +43,15 @@ void proposeRepeats(const Evidence& evidence, Mistakes& mistakes)
     constexpr Index LongestRun = 256;
     const Extents outputs = evidence.problem.outputExtents();
     const Index pixels = volume(outputs);
+    const bool ofWeights = evidence.problem.gradient == Gradient::Weights;
     const auto ways = std::to_array<Named<Replay::Repeat>>({
         {"along a row", {1, 1, outputs[2]}},
         {"through a plane", {1, 1, pixels}},
         {"down a column", {1, outputs[2], outputs[1]}},
         {"through the depth", {1, outputs[1] * outputs[2], outputs[0]}},
-        {"across channels", {1, pixels, evidence.problem.filters}},
-        {"through the whole tensor", {1, 1, evidence.actual.size()}},
+        {ofWeights ? "across filters" : "across channels", {1, pixels, evidence.problem.filters}},
+        {ofWeights ? "through dw taken as IOHW" : "through the whole tensor",
+         {1, 1, evidence.actual.size()}},
     });
     for (auto [name, repeat] : ways) {
         for (repeat.length = 2; repeat.length <= std::min(repeat.size, LongestRun);
@@ -81,6 +84,7 @@ void proposeGroupOffsets(const Evidence& evidence, Mistakes& mistakes)
     const Index groups = problem.groups;
     const Index channels = problem.groupChannels();
     const Index filters = problem.groupFilters();
+    const Nouns& nouns = nounsOf(problem);
     if (groups == 1)
         return;
     const auto offer = [&](const std::string& whose, auto groupFor, bool isRare) {
@@ -90,11 +94,12 @@ void proposeGroupOffsets(const Evidence& evidence, Mistakes& mistakes)
         const auto weights = mapOf(problem.filters, [&](Index k) {
             return groupFor(k / filters) * filters + k % filters;
         });
-        mistakes.push_back({fmt::format("Every group reads {} input channels.", whose),
+        mistakes.push_back({fmt::format("Every group reads {} {}.", whose, nouns.groupInputs),
                             [=](Replay& replay) { replay.channelFor = inputs; }, isRare});
-        mistakes.push_back({fmt::format("Every group uses {} weights.", whose),
+        mistakes.push_back({fmt::format("Every group uses {} {}.", whose, nouns.groupWeights),
                             [=](Replay& replay) { replay.filterFor = weights; }, isRare});
-        mistakes.push_back({fmt::format("Every group uses {} input channels and weights.", whose),
+        mistakes.push_back({fmt::format("Every group uses {} {} and {}.", whose, nouns.groupInputs,
+                                        nouns.groupWeights),
                             [=](Replay& replay) {
                                 replay.channelFor = inputs;
                                 replay.filterFor = weights;
@@ -112,45 +117,51 @@ void proposeGroupOffsets(const Evidence& evidence, Mistakes& mistakes)
             shift == 1 ? "the next group's" : fmt::format("group g + {}'s", shift),
             [&](Index g) { return (g + shift) % groups; }, shift > 1);
 
-    const auto offerChannels = [&](const char* text, auto channelFor) {
+    const auto offerChannels = [&](const std::string& text, auto channelFor) {
         mistakes.push_back({text, [table = mapOf(problem.channels, channelFor)](Replay& replay) {
                                 replay.channelFor = table;
                             }});
     };
-    if (channels > 1) {
-        offerChannels("Groups take every G-th input channel, and should take consecutive ones.",
+    if (channels > 1 && problem.gradient != Gradient::Weights) {
+        offerChannels(fmt::format("Groups take every G-th {}, and should take consecutive ones.",
+                                  nouns.summed),
                       [&](Index c) { return c % channels * groups + c / channels; });
         offerChannels(
-            "Each group starts one input channel after the last, and not a whole group after.",
+            fmt::format("Each group starts one {} after the last, and not a whole group after.",
+                        nouns.summed),
             [&](Index c) { return c / channels + c % channels; });
     }
     if (filters > 1)
         mistakes.push_back(
-            {"Filter k reads the inputs of group k mod G, and should read its own group's.",
+            {fmt::format("{} of group k mod G, and should read its own group's.",
+                         problem.gradient == Gradient::Data ? "Channel k of dx reads the dy"
+                                                            : "Filter k reads the inputs"),
              [](Replay& replay) { replay.interleavesFilters = true; }});
 }
 
 void proposeBatchOffsets(const Evidence& evidence, Mistakes& mistakes)
 {
     const Index batch = evidence.problem.batch;
-    const auto offer = [&](const char* text, auto imageFor) {
+    const Nouns& nouns = nounsOf(evidence.problem);
+    const auto offer = [&](std::string_view text, auto imageFor) {
         mistakes.push_back(
-            {text, [table = mapOf(batch, imageFor)](Replay& replay) { replay.imageFor = table; }});
+            {fmt::format(fmt::runtime(text), nouns.image, nouns.input),
+             [table = mapOf(batch, imageFor)](Replay& replay) { replay.imageFor = table; }});
     };
     if (batch == 1)
         return;
-    offer("Every image is made from the first image's input.", [](Index) { return Index{0}; });
-    offer("Every image is made from the last image's input.", [&](Index) { return batch - 1; });
-    offer("Each image is made from the next image's input.",
-          [&](Index n) { return (n + 1) % batch; });
+    offer("Every {0} is made from the first {0}'s {1}.", [](Index) { return Index{0}; });
+    offer("Every {0} is made from the last {0}'s {1}.", [&](Index) { return batch - 1; });
+    offer("Each {0} is made from the next {0}'s {1}.", [&](Index n) { return (n + 1) % batch; });
     if (batch > 2) {
-        offer("Each image is made from the previous image's input.",
+        offer("Each {0} is made from the previous {0}'s {1}.",
               [&](Index n) { return (n + batch - 1) % batch; });
-        offer("The images are in reverse order.", [&](Index n) { return batch - 1 - n; });
+        offer("The {0}s are in reverse order.", [&](Index n) { return batch - 1 - n; });
     }
     for (const Index channels :
          {evidence.problem.groupChannels(), evidence.problem.filters, Index{1}}) {
-        if (channels < evidence.problem.channels) {
+        if (channels < evidence.problem.channels
+            && evidence.problem.gradient != Gradient::Weights) {
             mistakes.push_back(
                 {fmt::format("Images are taken to lie {} apart, and they lie {} channels apart.",
                              channels == 1 ? "one channel" : fmt::format("{} channels", channels),
@@ -195,9 +206,11 @@ void fitImages(const Evidence& evidence, const Replay& base, Mistakes& mistakes)
     }
     if (moved.empty())
         return;
+    const Nouns& nouns = nounsOf(evidence.problem);
     mistakes.push_back(
-        {fmt::format("Another image's input is used for {}: image {} is made from image {}.",
-                     setText("image", moved), moved[0], images[size_t(moved[0])]),
+        {fmt::format("Another {0}'s {1} is used for {2}: {0} {3} is made from {0} {4}.",
+                     nouns.image, nouns.input, setText(nouns.image, moved), moved[0],
+                     images[size_t(moved[0])]),
          [table = shared(images)](Replay& replay) { replay.imageFor = table; }, false,
          double(moved.size()) * std::log2(batch)});
 }

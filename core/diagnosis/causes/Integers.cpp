@@ -1,6 +1,8 @@
 // Mistakes and roundings that only integer problems have.
 #include "diagnosis/Causes.h"
 
+#include "diagnosis/Nouns.h"
+
 #include <fmt/core.h>
 
 namespace convscope {
@@ -74,7 +76,7 @@ void proposeOverflows(const Evidence& evidence, Mistakes& mistakes)
     for (const bool tapsOutermost : {true, false}) {
         if (!tapsOutermost && (taps == 1 || problem.groupChannels() == 1))
             break;
-        const std::string_view order = tapsOutermost ? "channels" : "taps";
+        const std::string_view order = sumAxisText(evidence.problem, !tapsOutermost);
         for (const bool biasFirst : {false, true})
             offer(fmt::format("The running sum saturates at 16 bits, with {} innermost.", order),
                   {.saturates = true, .tapsOutermost = tapsOutermost, .biasFirst = biasFirst},

@@ -1,6 +1,8 @@
 // The same bytes, read or written in another axis order or without their strides.
 #include "diagnosis/Causes.h"
 
+#include "problem/Backward.h"
+
 #include <fmt/core.h>
 
 #include <numeric>
@@ -18,10 +20,12 @@ Layout layoutInMemory(const Case& data, Role role)
 
 std::string lettersOf(const Problem& problem, Role role)
 {
+    if (problem.gradient == Gradient::Weights)
+        return role == Role::Output ? outputLetters(problem) : axisLetters("CN", problem.rank);
     if (role != Role::Weights || problem.op != Op::Local)
-        return axisLetters(role != Role::Weights    ? "NC"
-                           : problem.op == Op::Conv ? "OI"
-                                                    : "IO",
+        return axisLetters(role != Role::Weights               ? "NC"
+                           : forwardOf(problem).op == Op::Conv ? "OI"
+                                                               : "IO",
                            problem.rank);
     // Lower-case letters would mean blocks, so a position's axes are Z, Y and X.
     return (problem.groups > 1 ? "G" : "") + std::string("ZYX").substr(SpatialAxes - problem.rank)
@@ -117,9 +121,16 @@ void proposeLayouts(const Evidence& evidence, Mistakes& mistakes, Role role)
 {
     const Layout own = layoutInMemory(evidence.data, role);
     const std::string letters = lettersOf(evidence.problem, role);
-    const std::string_view subject = role == Role::Input     ? "The input is read"
-                                     : role == Role::Weights ? "The weights are read"
-                                                             : "The output is written";
+    std::string subject = role == Role::Input     ? "The input is read"
+                          : role == Role::Weights ? "The weights are read"
+                                                  : "The output is written";
+    const Problem& problem = evidence.problem;
+    if (problem.gradient != Gradient::None)
+        subject = fmt::format("{} is {}", tensorName(problem, role),
+                              role == Role::Output ? "written" : "read");
+    // Here one axis holds both the groups and the images, so no order of axes is the user's.
+    if (problem.gradient == Gradient::Weights && role == Role::Input && problem.groups > 1)
+        return;
     std::set<Shape> seen{signatureOf(own)};
     if (own.isStrided())
         seen.insert(signatureOf(Layout(own.shape(), own.order()).movedBy(own.offset())));

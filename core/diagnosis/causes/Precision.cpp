@@ -1,6 +1,8 @@
 // Floats that pass through a narrower type than the case declares.
 #include "diagnosis/Causes.h"
 
+#include "diagnosis/Nouns.h"
+
 #include <fmt/core.h>
 
 namespace convscope {
@@ -90,7 +92,8 @@ void proposeHalfSums(const Evidence& evidence, Mistakes& mistakes)
                                    .biasFirst = (ways & 4) != 0};
             mistakes.push_back(
                 {.text = fmt::format("The running sum is kept in {}, with {} outermost.",
-                                     traits(type).name, narrow.tapsOutermost ? "taps" : "channels"),
+                                     traits(type).name,
+                                     sumAxisText(evidence.problem, narrow.tapsOutermost)),
                  .apply = [narrow](Replay& replay) { replay.narrowSum = narrow; },
                  .isRare = true,
                  .remedy = fmt::format("--accumulator {}", traits(type).name)});

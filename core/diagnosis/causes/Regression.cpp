@@ -8,6 +8,7 @@
 
 #include "analysis/Wording.h"
 #include "diagnosis/Causes.h"
+#include "diagnosis/Nouns.h"
 #include "diagnosis/Phrases.h"
 
 #include <Eigen/Cholesky>
@@ -194,22 +195,45 @@ double snap(Factors factors, std::vector<double>& to)
 std::string tapsText(const Problem& problem, const Shape& taps)
 {
     const Extents kernel = problem.kernelExtents();
-    constexpr std::array Nouns{"slice", "row", "column"};
+    constexpr std::array Lines{"slice", "row", "column"};
+    const Nouns& nouns = nounsOf(problem);
     for (size_t a = 0; a < SpatialAxes && problem.rank > 1; ++a) {
         std::set<Index> used;
         for (const Index tap : taps)
             used.insert(coordinatesOf(tap, {kernel.begin(), kernel.end()})[a]);
         if (std::ssize(used) * volume(kernel) == std::ssize(taps) * kernel[a]
             && std::ssize(used) < kernel[a] && kernel[a] < volume(kernel))
-            return "the kernel's " + setText(Nouns[a], Shape(used.begin(), used.end()));
+            return fmt::format("{}'s {}", nouns.kernel,
+                               setText(Lines[a], Shape(used.begin(), used.end())));
     }
     if (taps.size() > 4 || problem.rank == 1)
-        return setText("tap", taps);
+        return setText(nouns.tap, taps);
     std::vector<std::string> names;
     for (const Index tap : taps)
         names.push_back(
             listText(coordinatesOf(tap, {kernel.end() - Index(problem.rank), kernel.end()})));
-    return fmt::format("tap{} {}", taps.size() == 1 ? "" : "s", fmt::join(names, ", "));
+    return fmt::format("{}{} {}", nouns.tap, taps.size() == 1 ? "" : "s", fmt::join(names, ", "));
+}
+
+/// Where they are `alike`, the channels are those of one group.
+std::string channelsText(const Problem& problem, const Shape& channels, bool alike)
+{
+    const std::string_view noun = nounsOf(problem).summed;
+    if (problem.gradient != Gradient::Weights)
+        return setText(noun, channels) + (alike ? " of each group" : "");
+    if (alike || problem.groups == 1)
+        return setText(noun, channels);
+    std::map<Index, Shape> imagesByGroup;
+    for (const Index channel : channels)
+        imagesByGroup[channel / problem.groupChannels()].push_back(channel
+                                                                   % problem.groupChannels());
+    std::map<Shape, Shape> groupsByImages;
+    for (const auto& [group, images] : imagesByGroup)
+        groupsByImages[images].push_back(group);
+    std::vector<std::string> parts;
+    for (const auto& [images, groups] : groupsByImages)
+        parts.push_back(fmt::format("{} in {}", setText(noun, images), setText("group", groups)));
+    return fmt::format("{}", fmt::join(parts, " and "));
 }
 
 Mistake mistakeOf(const Problem& problem, By by, const std::vector<double>& factors, double bits,
@@ -227,8 +251,7 @@ Mistake mistakeOf(const Problem& problem, By by, const std::vector<double>& fact
     std::vector<std::string> parts;
     for (const auto& [factor, members] : byFactor) {
         const std::string subject =
-            by == By::Tap ? tapsText(problem, members)
-                          : setText("input channel", members) + (alike ? " of each group" : "");
+            by == By::Tap ? tapsText(problem, members) : channelsText(problem, members, alike);
         if (parts.size() < 3)
             parts.push_back(factor == 0 ? "leaves out " + subject
                             : factor == 2
@@ -291,6 +314,10 @@ void proposeDroppedChannels(const Evidence& evidence, Mistakes& mistakes)
     Sets sets(problem, By::Channel, mistakes);
     sets.drop([&](Index c) { return c % count == count - 1; });
     sets.drop([&](Index c) { return c % count == 0; });
+    if (problem.gradient == Gradient::Weights) {
+        sets.drop([&](Index c) { return c % count < count - 1; });
+        sets.drop([&](Index c) { return c % count > 0; });
+    }
     for (const Index block : {4, 8, 16, 32, 64}) {
         sets.drop([&](Index c) { return c % count >= count / block * block; });
         sets.drop([&](Index c) { return c % count >= block; });

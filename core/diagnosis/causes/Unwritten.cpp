@@ -1,6 +1,7 @@
 // Outputs that still hold what the buffer held. Scattered zeros are no such thing: they must form a
 // region or a lattice, as a loop or a dispatch leaves behind.
 #include "diagnosis/Causes.h"
+#include "diagnosis/Nouns.h"
 #include "diagnosis/Phrases.h"
 
 #include <fmt/ranges.h>
@@ -34,11 +35,12 @@ public:
         const Problem& problem = m_evidence.problem;
         const Extents outputs = problem.outputExtents();
         const Index pixels = volume(outputs);
-        const std::array<Coordinate, 5> axes{{{"image", problem.filters * pixels, problem.batch},
-                                              {"channel", pixels, problem.filters},
-                                              {"slice", outputs[1] * outputs[2], outputs[0]},
-                                              {"row", outputs[2], outputs[1]},
-                                              {"column", 1, outputs[2]}}};
+        const std::array<Coordinate, 5> axes{
+            {{nounsOf(problem).image, problem.filters * pixels, problem.batch},
+             {nounsOf(problem).channel, pixels, problem.filters},
+             {"slice", outputs[1] * outputs[2], outputs[0]},
+             {"row", outputs[2], outputs[1]},
+             {"column", 1, outputs[2]}}};
         const Coordinate pixel{"flat pixel", 1, pixels};
         for (const Coordinate& axis : axes)
             markSlices(axis, false);

@@ -1,6 +1,7 @@
 // Mistakes about which inputs a window covers: flips, pads, strides and dilations.
 #include "diagnosis/Causes.h"
 #include "diagnosis/Phrases.h"
+#include "problem/Backward.h"
 
 #include <fmt/ranges.h>
 
@@ -118,10 +119,12 @@ void proposeFlips(const Evidence& evidence, Mistakes& mistakes)
         const std::string_view other =
             nameIn(ModeNames, evidence.problem.mode == Mode::Convolution ? Mode::Correlation
                                                                          : Mode::Convolution);
+        const bool ofDy = evidence.problem.gradient == Gradient::Weights;
         mistakes.push_back(
-            {fmt::format("The kernel is flipped along {}{}.", axesText(axes),
-                         axes == sets.front() ? fmt::format(", as mode {} has it", other)
-                                              : " only"),
+            {fmt::format("{} is flipped along {}{}.", ofDy ? "dy" : "The kernel", axesText(axes),
+                         axes != sets.front() ? " only"
+                         : ofDy               ? ""
+                                              : fmt::format(", as mode {} has it", other)),
              [axes](Replay& replay) {
                  for (size_t a = 0; a < SpatialAxes; ++a)
                      replay.flipped[a] = (axes >> a & 1) != 0;
@@ -133,9 +136,13 @@ void proposePadAmounts(const Evidence& evidence, Mistakes& mistakes)
 {
     const Problem& problem = evidence.problem;
     const Shape before = valuesOf(problem, &Axis::padBefore);
-    const Shape after = valuesOf(problem, &Axis::padAfter);
-    std::vector<Shape> usual(4);
-    for (const Axis& axis : problem.usedAxes()) {
+    // Both backward passes have the forward one's leading pads.
+    const Problem forward = forwardOf(problem);
+    const Shape after = valuesOf(forward, &Axis::padAfter);
+    std::vector<Shape> usual(problem.gradient == Gradient::Data ? 5 : 4);
+    for (const Axis& axis : forward.usedAxes()) {
+        if (problem.gradient == Gradient::Data)
+            usual[4].push_back(axis.extent() - 1 - axis.padBefore);
         usual[0].push_back(axis.padAfter);
         usual[1].push_back(axis.extent() - 1);
         usual[2].push_back((axis.extent() - 1) / 2);
@@ -205,15 +212,32 @@ void proposeRowWraps(const Evidence& evidence, Mistakes& mistakes)
     }
 }
 
+void proposeDroppedEdges(const Evidence& evidence, Mistakes& mistakes)
+{
+    const Problem& problem = evidence.problem;
+    if (problem.gradient != Gradient::Data)
+        return;
+    for (const unsigned axes : axisSets(problem, [](const Axis& axis) { return axis.input > 1; })) {
+        Shape sizes = valuesOf(problem, &Axis::input);
+        for (size_t a = 0; a < problem.rank; ++a)
+            sizes[a] -= axes >> (SpatialAxes - problem.rank + a) & 1;
+        mistakes.push_back(
+            {fmt::format("The last position of dy along {} is left out.", axesText(axes)),
+             setting(&Axis::input, sizes)});
+    }
+}
+
 void proposeStrides(const Evidence& evidence, Mistakes& mistakes)
 {
-    proposeSteps(evidence, mistakes, "stride", &Axis::stride);
+    const bool exchanged = evidence.problem.gradient == Gradient::Weights;
+    proposeSteps(evidence, mistakes, "stride", exchanged ? &Axis::dilation : &Axis::stride);
 }
 
 void proposeDilations(const Evidence& evidence, Mistakes& mistakes)
 {
-    if (volume(evidence.problem.kernelExtents()) > 1)
-        proposeSteps(evidence, mistakes, "dilation", &Axis::dilation);
+    const bool exchanged = evidence.problem.gradient == Gradient::Weights;
+    if (volume(forwardOf(evidence.problem).kernelExtents()) > 1)
+        proposeSteps(evidence, mistakes, "dilation", exchanged ? &Axis::stride : &Axis::dilation);
 }
 
 } // namespace convscope
