@@ -104,6 +104,7 @@ TEST_CASE("rounded digits give a verdict only where they decide it", "[io]")
     CHECK_THAT(refusal(third.c_str(), "tensor([0.3333, 0.6667, 1.0000])"),
                mentions("right as far as they go") && mentions("np.save("));
     CHECK_THAT(refusal("0.3333", "0.33333334 0.6666667 1."), mentions("too few digits"));
+        CHECK_THAT(refusal("[-0.]", "[-0. -0.01 -0.01]"), mentions("too few digits"));
     // These agree exactly, but an error of 4e-5 would be printed the same.
     CHECK_THAT(refusal("0.25", "tensor([0.2500, 0.5000, 0.7500])"), mentions("could hide"));
     CHECK_THAT(refusal(third.c_str(), "tensor([0.3330, 0.6660, 0.9990])"),

@@ -76,6 +76,10 @@ std::optional<Digits> digitsOf(const std::vector<Numeral>& numerals, std::span<c
         exact =
             exact && !writing.padded && !writing.hasExponent && std::fmod(values[i], 0x1p-8) == 0;
     }
+        // Zeros of both signs, and nothing else, are what is left of values too small for the format.
+    const auto isNegative = [](double value) { return std::signbit(value); };
+    if (digits.significant == 0 && digits.lastPlace <= 0 && std::ranges::any_of(values, isNegative))
+        return digits;
     return exact ? std::nullopt : std::optional(digits);
 }
 
