@@ -331,7 +331,7 @@ private:
 
     void takeRemarks()
     {
-        std::map<Role, Digits> digits;
+        std::map<Role, WrittenDigits> digits;
         for (const auto& [role, draft] : m_draft.tensors) {
             if (!draft.remarks.empty())
                 m_case.notes.push_back(

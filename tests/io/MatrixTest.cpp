@@ -36,8 +36,8 @@ TEST_CASE("a matrix reads the same however it is typed, saved or printed", "[io]
              "0,1\n1.5,-2.0\n0.0,1250.0",
              "[[ 1.50e+00 -2.00e+00]\n [ 0.00e+00  1.25e+03]]",
              "Out[3]: array([[1.5, -2. ],\n   [0. , 1250. ]], dtype=float32)",
-             "Parameter containing:\ntensor([[1.5000, -2.0000],\n [0.0000, 1250.0000]], "
-             "device='cuda:0',\n dtype=torch.float16, grad_fn=<AddBackward0>)",
+             "Parameter containing:\ntensor([[1.5000, -2.0000],\n [0.0000, 1250.0000]])",
+             "tensor([[1.5, -2], [0, 1250]], device='cuda:0',\n dtype=torch.half, grad_fn=<Add>)",
          }) {
         CAPTURE(text);
         CHECK(looksLikeMatrix(text) != std::string_view(text).starts_with('`'));
@@ -104,7 +104,7 @@ TEST_CASE("rounded digits give a verdict only where they decide it", "[io]")
     CHECK_THAT(refusal(third.c_str(), "tensor([0.3333, 0.6667, 1.0000])"),
                mentions("right as far as they go") && mentions("np.save("));
     CHECK_THAT(refusal("0.3333", "0.33333334 0.6666667 1."), mentions("too few digits"));
-        CHECK_THAT(refusal("[-0.]", "[-0. -0.01 -0.01]"), mentions("too few digits"));
+    CHECK_THAT(refusal("[-0.]", "[-0. -0.01 -0.01]"), mentions("too few digits"));
     // These agree exactly, but an error of 4e-5 would be printed the same.
     CHECK_THAT(refusal("0.25", "tensor([0.2500, 0.5000, 0.7500])"), mentions("could hide"));
     CHECK_THAT(refusal(third.c_str(), "tensor([0.3330, 0.6660, 0.9990])"),

@@ -61,9 +61,10 @@ Writing writingOf(std::string_view text)
 }
 
 /// Nothing for whole numbers, halves, quarters and the like, which rounding does not leave.
-std::optional<Digits> digitsOf(const std::vector<Numeral>& numerals, std::span<const double> values)
+std::optional<WrittenDigits> digitsOf(const std::vector<Numeral>& numerals,
+                                      std::span<const double> values)
 {
-    Digits digits{.lastPlace = INT_MAX};
+    WrittenDigits digits{.lastPlace = INT_MAX};
     bool exact = true;
     for (size_t i = 0; i < values.size(); ++i) {
         const std::string& text = numerals[i].text;
@@ -76,7 +77,7 @@ std::optional<Digits> digitsOf(const std::vector<Numeral>& numerals, std::span<c
         exact =
             exact && !writing.padded && !writing.hasExponent && std::fmod(values[i], 0x1p-8) == 0;
     }
-        // Zeros of both signs, and nothing else, are what is left of values too small for the format.
+    // Zeros of both signs, and nothing else, are what is left of values too small for the format.
     const auto isNegative = [](double value) { return std::signbit(value); };
     if (digits.significant == 0 && digits.lastPlace <= 0 && std::ranges::any_of(values, isNegative))
         return digits;
@@ -85,7 +86,7 @@ std::optional<Digits> digitsOf(const std::vector<Numeral>& numerals, std::span<c
 
 } // namespace
 
-double Digits::doubtAbout(double written) const
+double WrittenDigits::doubtAbout(double written) const
 {
     // A format fixes either the last place, as %.4f does, or the count of digits, as %g does.
     if (!std::isfinite(written))

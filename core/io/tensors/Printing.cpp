@@ -14,7 +14,7 @@ namespace {
 constexpr double BeyondAnyPrecision = 0x1p-6;
 
 /// Each output's sum of its terms' magnitudes, with the operands as large as `digits` allow.
-Tensor magnitudes(const Case& data, const std::map<Role, Digits>& digits)
+Tensor magnitudes(const Case& data, const std::map<Role, WrittenDigits>& digits)
 {
     const auto largest = [&](Role role) {
         const Tensor& tensor = data.operand(role);
@@ -43,7 +43,8 @@ struct Survey {
     bool coarse = false;
 };
 
-Survey survey(const Case& data, const Reference& reference, const std::map<Role, Digits>& digits)
+Survey survey(const Case& data, const Reference& reference,
+              const std::map<Role, WrittenDigits>& digits)
 {
     const Tensor least = magnitudes(data, {});
     const Tensor most = magnitudes(data, digits);
@@ -78,7 +79,7 @@ Survey survey(const Case& data, const Reference& reference, const std::map<Role,
 
 } // namespace
 
-void allowForPrinting(Case& data, const std::map<Role, Digits>& digits)
+void allowForPrinting(Case& data, const std::map<Role, WrittenDigits>& digits)
 {
     if (digits.empty() || !data.actual || data.problem.isInteger())
         return;

@@ -9,6 +9,6 @@ namespace convscope {
 /// For a case with an actual output, some of whose tensors are written to `digits`. Refuses it
 /// unless those digits decide the verdict. If they show a mismatch, outputs that are right as far
 /// as they go get the reference's value, so that only the others count, and a note says so.
-void allowForPrinting(Case& data, const std::map<Role, Digits>& digits);
+void allowForPrinting(Case& data, const std::map<Role, WrittenDigits>& digits);
 
 } // namespace convscope

@@ -6,7 +6,7 @@
 namespace convscope {
 
 /// How finely the numbers of a text are written, where they may have been rounded.
-struct Digits {
+struct WrittenDigits {
     /// The power of ten of the last digit, in the number that goes furthest.
     int lastPlace = 0;
     /// The most significant digits that any number has.
@@ -33,7 +33,7 @@ struct TensorDraft {
     /// "text", or a type that no convolution has, such as "int64". `stored` then holds the values
     /// exactly, and the rest of the case gives their type.
     std::string_view foreignType;
-    std::optional<Digits> digits;
+    std::optional<WrittenDigits> digits;
     /// What was assumed in reading it, each to follow "In input, ".
     std::vector<std::string> remarks;
 };
