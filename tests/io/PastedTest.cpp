@@ -65,6 +65,11 @@ TEST_CASE("each tool's line gives its problem", "[io]")
          "mb1ic4ih8oc4kh3 (conv_backward_weights, f32) layout=NCHW4c"},
         {"--dt=u8:s8:u8 --dir=FWD_I --attr-scales=dst:common:64 ic3iw8oc4kw3",
          "mb2ic3iw8oc4kw3 (conv, uint8, requantised)"},
+        {"g1 is a basic block\nperf,cpu,brg,,--conv --dt=f16 mb1ic3ih8oc4kh3,0.2,0.5\nid3 is done",
+         "mb1ic3ih8oc4kh3 (conv, f16, bias)"},
+        {"MIOpenDriver conv -n 1 -H\n8 -W 8 -k 2", "mb1ic3ih8oc2kh3 (conv, f32)"},
+        {"x = torch.randn(2, 3, 8, 8).half()\nm = nn.Conv2d(3, 4, 3).half()",
+         "mb2ic3ih8oc4kh3 (conv, f16, bias)"},
         {VerboseLine, "mb2ic16ih9oc32kh3 (conv, bf16, bias) layout=NHWC"},
         {"dnnl_verbose,exec,cpu,convolution,jit:avx2,backward_data,src_f32::blocked:abcd:f0 "
          "wei_f32::blocked:abcde:f0 bia_undef::undef::f0 dst_f32::blocked:acdb:f0,,"
@@ -167,6 +172,7 @@ TEST_CASE("what would change a pasted problem's numbers is refused by name", "[i
         {MiopenLine + " -y 30", "larger than the padded input"},
         {"Conv2d(3, 3, kernel_size=(3, 3), padding=(1, 1), padding_mode=reflect)", "reflect"},
         {"QuantizedConv2d(8, 8, kernel_size=(3, 3), scale=1.0, zero_point=0)", "QuantizedConv2d"},
+        {"Conv2d(\n  3, 4, kernel_size=(3, 3)\n  (norm): BatchNorm2d(4)\n)", "other modules"},
         {"Conv2d(3, 3, kernel_size=(3, 3)", "never closed"},
         {"(0): Conv2d(3, 4, 3)\n(1): Conv2d(4, 4, 3)", "2 different problems"},
         {"CONV_TRANSPOSE_2D(ne_input=[3,2,3,1],ne_kernel=[2,2,1,3],stride=2,wrap=1)", "wrap=1"},

@@ -17,6 +17,11 @@ bool hasKey(std::string_view descriptor, std::string_view key)
            && std::isdigit(descriptor[at + key.size()] & 0x7f) != 0;
 }
 
+bool hasChannels(std::string_view descriptor)
+{
+    return hasKey(descriptor, "ic") && hasKey(descriptor, "oc");
+}
+
 bool isOption(std::string_view word)
 {
     return word.size() > 1 && word[0] == '-' && std::isdigit(word[1] & 0x7f) == 0;
@@ -56,8 +61,7 @@ void addProblems(const Pieces& words, std::string& options, Pieces& found)
             after += descriptor.empty() ? "" : ' ' + word;
             continue;
         }
-        if (looksLikeDescriptor(word) && hasKey(word, "ic") && holds(descriptor, "ic")
-            && hasKey(word, "oc"))
+        if (looksLikeDescriptor(word) && hasChannels(word) && holds(descriptor, "ic"))
             finish();
         if (descriptor.empty() && !looksLikeDescriptor(word)) {
             options += word + ' ';
@@ -65,7 +69,8 @@ void addProblems(const Pieces& words, std::string& options, Pieces& found)
         }
         if (descriptor.empty())
             before = options;
-        descriptor += word.substr(0, holds(options, "mode=") ? word.find(',') : word.npos);
+        // In a perf line, the timings follow it.
+        descriptor += word.substr(0, options.empty() ? word.npos : word.find(','));
     }
     finish();
 }
@@ -81,8 +86,9 @@ Pieces findBenchdnn(const std::string& text)
     for (const std::string& line : lines) {
         const Pieces words = holds(line, "_verbose") ? Pieces() : benchdnnWords(line);
         const bool leads = looksLikeDescriptor(line);
+        const bool isBare = leads && std::ranges::all_of(words, looksLikeDescriptor);
         // A descriptor that was wrapped goes on where the next line starts.
-        if (leads && afterDescriptor && !(hasKey(line, "ic") && hasKey(line, "oc"))) {
+        if (isBare && afterDescriptor && !hasChannels(line)) {
             found.back() += withoutSpaces(line);
             continue;
         }
@@ -91,10 +97,11 @@ Pieces findBenchdnn(const std::string& text)
             options.clear();
         Pieces inLine;
         addProblems(words, options, inLine);
-        std::erase_if(inLine, [&](const std::string& part) {
-            return !hasKey(wordsOfLine(part).back(), "ic")
-                   && !(holds(part, "ic") && holds(part, "oc")) && !(leads && lines.size() == 1);
-        });
+        // Among other text, a word such as g1 is not enough to be a descriptor.
+        if (!(leads && lines.size() == 1) && !(isBare && hasKey(line, "ic")))
+            std::erase_if(inLine, [](const std::string& part) {
+                return std::ranges::none_of(wordsOfLine(part), hasChannels);
+            });
         afterDescriptor = !inLine.empty();
         found.insert(found.end(), inLine.begin(), inLine.end());
         if (inLine.empty() && !line.starts_with("--") && !line.starts_with('#')

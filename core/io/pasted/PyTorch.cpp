@@ -53,6 +53,9 @@ std::map<std::string, std::string> namedArguments(std::string_view call, Op op)
         "padding_mode", "device",       "dtype"};
     std::map<std::string, std::string> named;
     for (const auto& [name, value] : argumentsOf(call)) {
+        if (holds(value, "):"))
+            refuse("it has other modules inside it, which may change the numbers; paste it without "
+                   "them");
         if (name.empty() ? named.size() >= names.size() : std::ranges::count(names, name) == 0)
             refuse("{} is not an argument that convscope models", name.empty() ? value : name);
         named.emplace(name.empty() ? names[named.size()] : name, value);

@@ -39,9 +39,10 @@ std::string withPlainCharacters(std::string_view text)
     return plain;
 }
 
-/// A command that was wrapped without a backslash goes on with a flag.
+/// A command that was wrapped without a backslash goes on with a flag, or a number and a flag.
 bool beginsWithFlag(std::string_view line)
 {
+    line.remove_prefix(std::min(line.find_first_not_of("0123456789 "), line.size()));
     return line.size() > 2 && line[0] == '-'
            && (line[1] == '-' ? std::isalpha(line[2] & 0x7f) != 0
                               : line[1] != ' ' && line[2] == ' ');
@@ -152,6 +153,8 @@ Shape wholeNumbers(std::string_view what, std::string_view text)
 {
     if (!text.starts_with('(') && !text.starts_with('['))
         return {wholeNumber(what, text)};
+    if (text.find_first_of(")]") + 1 != text.size())
+        refuse("{} is \"{}\", but must be a list of whole numbers", what, text);
     Shape values;
     for (const CallArgument& item : argumentsOf(text))
         values.push_back(wholeNumber(what, item.value));

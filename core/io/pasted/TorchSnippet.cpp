@@ -16,7 +16,12 @@ void takeRandomInput(std::string_view call, Statement& statement)
             statement.setTypes(torchType(value));
     }
     statement.setInputShape("the shape in torch.randn", shape);
-    if (holds(call.substr(0, call.find_first_of("\n;")), "channels_last")) {
+    const std::string_view line = call.substr(0, call.find_first_of("\n;"));
+    for (const char* const type : {"half", "bfloat16", "double", "float16", "float64"}) {
+        if (holds(line, fmt::format(".{}(", type)) || holds(line, fmt::format("torch.{})", type)))
+            statement.setTypes(torchType(type));
+    }
+    if (holds(line, "channels_last")) {
         const std::string sizes = axisLetters("", statement.problem.rank);
         statement.layouts[0] = statement.layouts[2] = 'N' + sizes + 'C';
     }
