@@ -51,7 +51,7 @@ void addProblems(const Pieces& words, std::string& options, Pieces& found)
     std::string after;
     const auto finish = [&] {
         if (!descriptor.empty())
-            found.push_back(before + descriptor + after);
+            found.push_back(fmt::format("{}{}{}", before, descriptor, after));
         descriptor = after = "";
     };
     for (const std::string& word : words) {
