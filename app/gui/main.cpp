@@ -1,4 +1,5 @@
 #include "debugger/Report.h"
+#include "options/Interruption.h"
 #include "options/Options.h"
 #include "tensor/InputError.h"
 #include "views/drawing/Theme.h"
@@ -7,6 +8,7 @@
 #include <QApplication>
 #include <QScreen>
 
+#include <QTimer>
 #include <clocale>
 #include <iostream>
 
@@ -60,6 +62,14 @@ int runWindow(int argc, char** argv)
     QApplication application(programOnly, argv);
     std::setlocale(LC_NUMERIC, "C"); // Qt sets the user's locale, and files have decimal points
     theme::apply(application);
+    // Ctrl+C closes the window in good order, so that a user's program leaves no files.
+    const Interruption interruption;
+    QTimer watch;
+    QObject::connect(&watch, &QTimer::timeout, [] {
+        if (Interruption::hasCome())
+            QApplication::exit();
+    });
+    watch.start(200);
     Devices devices;
     MainWindow window(devices);
     window.start(options->request, options->path, options->target);

@@ -34,8 +34,18 @@ std::optional<Blame> fromTerms(const TermReport& report, const Wording& wording)
     if (first->isAddend)
         return Blame{eventOf(*first),
                      fmt::format("{} is added to it", wording.origin(*first->input))};
-    return Blame{eventOf(*first), fmt::format("{} will meet {}, but should meet {}", factor,
-                                              wording.did(*first), wording.should(*first))};
+    const Origin& input = *first->input;
+    const std::string handed =
+        input.handedBuffer < 0
+            ? ""
+            : fmt::format(". An earlier pass left it in {}, so the fault may be there",
+                          wording.cell(input.handedBuffer, input.handedAddress));
+    if (!first->required && first->factor.entered)
+        return Blame{first->factor.entered,
+                     fmt::format("{} is loaded, and will meet {}, but is not due here{}", factor,
+                                 wording.did(*first), handed)};
+    return Blame{eventOf(*first), fmt::format("{} will meet {}, but should meet {}{}", factor,
+                                              wording.did(*first), wording.should(*first), handed)};
 }
 
 /// One of the values that an output is made from.
@@ -44,7 +54,7 @@ struct Link {
     double exact = 0;
     /// How far rounding in the declared accumulator may take the one from the other.
     double slack = 0;
-    /// It is added or multiplied later, so it is no part of the ending.
+    /// It is added to or multiplied by other data later, so it is no part of the ending.
     bool isInner = false;
 };
 
@@ -54,8 +64,12 @@ std::map<Tag, Link> linksOf(const Program& program, const Position& unit, const 
     std::map<Tag, Link> links{{stored, {}}};
     for (auto link = links.rbegin(); link != links.rend(); ++link) {
         const Node& node = lineage[link->first];
-        const bool inner =
-            link->second.isInner || node.kind == NodeKind::Sum || node.kind == NodeKind::Product;
+        const auto isData = [&](Tag tag) {
+            return lineage[tag].kind != NodeKind::Constant && lineage[tag].kind != NodeKind::Zero;
+        };
+        const bool inner = link->second.isInner
+                           || ((node.kind == NodeKind::Sum || node.kind == NodeKind::Product)
+                               && isData(node.first) && isData(node.second));
         if (node.hasFirst() && node.kind != NodeKind::Masked)
             links[node.first].isInner = inner;
         if (node.hasSecond())
@@ -145,7 +159,10 @@ std::optional<Departure> departureOf(const Program& program, const Case& data,
 
     const Origins origins(trace, data.problem);
     const Wording wording(data.problem, program.info(), trace.outline().buffers);
-    std::optional<Blame> blame = fromTerms(compareTerms(origins, *write), wording);
+    const TermReport terms = compareTerms(origins, *write);
+    std::optional<Blame> blame = fromTerms(terms, wording);
+    if (!blame && !terms.complete)
+        return std::nullopt;
     if (!blame)
         blame = fromValues(origins, linksOf(program, position, trace.lineage(), write->stored.tag));
     const Event store{write->step, write->lane, trace.outline().steps[size_t(write->step)].line};

@@ -35,7 +35,11 @@ private:
         case NodeKind::Zero:
             return;
         case NodeKind::Sum:
-            m_pending.push_back(node.first);
+            // (x + |x|) / 2 is an activation, and not each term twice.
+            if (node.first == node.second
+                || rootOf(m_origins.lineage(), node.first)
+                       != rootOf(m_origins.lineage(), node.second))
+                m_pending.push_back(node.first);
             [[fallthrough]];
         case NodeKind::Masked:
             return m_pending.push_back(node.second);
@@ -175,8 +179,12 @@ TermReport requiredTermsReport(const Problem& problem, Index output)
 
 TermReport compareTerms(const Origins& origins, const OutputWrite& write)
 {
-    TermReport report =
-        compareTerms(origins.problem(), write.element, recipeOf(origins, write.stored.tag));
+    Recipe recipe = recipeOf(origins, write.stored.tag);
+    // A branch that clamps leaves a constant, and the sum that it tested is lost.
+    const Problem& problem = origins.problem();
+    if (recipe.terms.empty() && (problem.activation != Activation::None || problem.requantization))
+        recipe.complete = false;
+    TermReport report = compareTerms(problem, write.element, recipe);
     report.write = write;
     return report;
 }

@@ -24,6 +24,26 @@ Case asHeldBy(const Program& program, const Case& data, const Tensor& output)
     return held;
 }
 
+/// An output that holds NaN or zero looks unwritten, but the steps may show it being stored.
+void doubtUnwritten(Run& run)
+{
+    const Explanation* const cause = run.diagnosis.confirmed();
+    const Index output = run.judgement.firstWrong;
+    if (!cause || cause->causes.size() > 1 || cause->causes[0].id != "unwritten")
+        return;
+    const Index unit = run.program->writerOf(output);
+    if (unit < 0
+        || !UnitTrace(*run.program, run.program->info().lastStage(), unit)
+                .outline()
+                .writeOf(output))
+        return;
+    for (Explanation& explanation : run.diagnosis.explanations) {
+        explanation.confirmed = false;
+        explanation.evidence +=
+            " But the steps do store to the first wrong output, so it is not confirmed.";
+    }
+}
+
 } // namespace
 
 void judgeOutput(Run& run, const Tensor& output, const PathRequest& request)
@@ -37,8 +57,10 @@ void judgeOutput(Run& run, const Tensor& output, const PathRequest& request)
     run.diagnosis =
         diagnose(stepped ? asHeldBy(*run.program, run.data, run.judgement.actual) : run.data,
                  run.judgement, request.progress);
-    if (stepped)
+    if (stepped) {
+        doubtUnwritten(run);
         run.departure = departureOf(*run.program, run.data, run.judgement);
+    }
 }
 
 std::optional<Finding> repeatRun(Run& run, const std::function<Execution()>& executeAgain)

@@ -161,8 +161,8 @@ private:
     std::vector<std::string> guessFor(const spirv::Member& member)
     {
         const std::string& name = member.names[0];
-        std::vector<std::string> guess =
-            spirv::guessValue(name.substr(name.rfind('.') + 1), member.components.size());
+        // "out.h" is not "h".
+        std::vector<std::string> guess = spirv::guessValue(name, member.components.size());
         m_told += fmt::format(" {}", fmt::join(guess, " "));
         return guess;
     }
@@ -248,7 +248,9 @@ private:
     std::string requirements() const
     {
         const auto isTold = [this](const std::string& name) { return hasWord(m_told, name); };
-        std::vector<std::string> conditions{"RANK <= 2", "FLIP == 0"};
+        std::vector<std::string> conditions{"FLIP == 0"};
+        if (!isTold("D"))
+            conditions.insert(conditions.begin(), "RANK <= 2");
         for (const auto& [name, usual] : {std::pair("G", 1), {"ACT", 0}}) {
             if (!isTold(name))
                 conditions.push_back(fmt::format("{} == {}", name, usual));

@@ -43,7 +43,9 @@ SourceReader readerBesideShader(const std::string& file, std::vector<std::string
 {
     return [folder = fs::path(file).parent_path(), &files](std::string name) {
         std::ranges::replace(name, '\\', '/');
-        return std::string(readFile(files.emplace_back((folder / name).string())).text());
+        return concerning(name, [&] {
+            return std::string(readFile(files.emplace_back((folder / name).string())).text());
+        });
     };
 }
 

@@ -1,6 +1,8 @@
 #include "spirv/Compiler.h"
 
+#include "spirv/Hlsl.h"
 #include "spirv/Rewriting.h"
+#include "spirv/Validation.h"
 #include "tensor/InputError.h"
 
 #include <fmt/ranges.h>
@@ -11,7 +13,6 @@
 #include <cstring>
 #include <deque>
 #include <filesystem>
-#include <regex>
 #include <sstream>
 
 namespace convscope {
@@ -70,26 +71,72 @@ std::string compilable(std::string_view text, const std::string& name)
     return result;
 }
 
+/// glslang spoils the bytes after one that is not ASCII as it writes a string to a module. So it is
+/// given stand-ins of the same length, and the module's strings are put right afterwards.
+class Disguises {
+public:
+    const std::string& hide(const std::string& text)
+    {
+        std::string& masked = m_texts.emplace_back(text, text).first;
+        std::ranges::replace_if(
+            masked, [](char c) { return (c & 0x80) != 0; }, '?');
+        return masked;
+    }
+
+    std::string reveal(std::string_view piece) const
+    {
+        for (const auto& [masked, text] : m_texts) {
+            if (const size_t at = masked.find(piece); at != masked.npos)
+                return text.substr(at, piece.size());
+        }
+        return std::string(piece);
+    }
+
+    void revealIn(SpirvWords& words) const
+    {
+        for (size_t at = spirv::HeaderWords; at < words.size();
+             at += words[at] >> spv::WordCountShift) {
+            const auto op = spv::Op(words[at] & spv::OpCodeMask);
+            const size_t length = words[at] >> spv::WordCountShift;
+            const size_t start = op == spv::Op::OpSource            ? 4
+                                 : op == spv::Op::OpString          ? 2
+                                 : op == spv::Op::OpSourceContinued ? 1
+                                                                    : length;
+            if (start < length)
+                std::ranges::copy(
+                    reveal(spirv::literalString({&words[at + start], length - start})),
+                    reinterpret_cast<char*>(&words[at + start]));
+        }
+    }
+
+private:
+    std::deque<std::pair<std::string, std::string>> m_texts;
+};
+
 class FileIncluder final : public glslang::TShader::Includer {
 public:
-    explicit FileIncluder(const CompileOptions& options)
+    FileIncluder(const CompileOptions& options, Disguises& disguises)
         : m_options(options)
+        , m_disguises(disguises)
     {
     }
 
     IncludeResult* includeLocal(const char* header, const char* includer, size_t depth) override
     {
-        return open(fs::path(includer).parent_path() / header, depth);
+        return open(fs::path(m_disguises.reveal(includer)).parent_path()
+                        / m_disguises.reveal(header),
+                    depth);
     }
 
     IncludeResult* includeSystem(const char* header, const char* /*includer*/,
                                  size_t depth) override
     {
         for (const std::string& folder : m_options.includeFolders) {
-            if (IncludeResult* const result = open(fs::path(folder) / header, depth))
+            if (IncludeResult* const result =
+                    open(fs::path(folder) / m_disguises.reveal(header), depth))
                 return result;
         }
-        return open(header, depth);
+        return open(m_disguises.reveal(header), depth);
     }
 
     void releaseInclude(IncludeResult* /*result*/) override {}
@@ -107,9 +154,10 @@ private:
                        name);
             if (!m_options.read)
                 return nullptr;
-            const std::string& text = m_texts.emplace_back(compilable(m_options.read(name), name));
+            const std::string& text = m_disguises.hide(compilable(m_options.read(name), name));
             m_complaint.clear();
-            return &m_results.emplace_back(name, text.data(), text.size(), nullptr);
+            return &m_results.emplace_back(m_disguises.hide(name), text.data(), text.size(),
+                                           nullptr);
         } catch (const InputError& error) {
             m_complaint = m_complaint.empty() ? error.what() : m_complaint;
             return nullptr;
@@ -117,7 +165,7 @@ private:
     }
 
     const CompileOptions& m_options;
-    std::deque<std::string> m_texts;
+    Disguises& m_disguises;
     std::deque<IncludeResult> m_results;
     std::string m_complaint;
 };
@@ -140,28 +188,6 @@ private:
     refuse("the shader does not compile: {}", fmt::join(errors, "\n  "));
 }
 
-/// The functions that have `numthreads`.
-std::vector<std::string> hlslEntries(const std::string& text)
-{
-    static const std::regex Entry(
-        R"(\[\s{0,9}numthreads[^\]]{0,200}\][^{;]{0,400}?void\s{1,99}(\w{1,200}))");
-    std::vector<std::string> names;
-    for (std::sregex_iterator at(text.begin(), text.end(), Entry); at != std::sregex_iterator();
-         ++at) {
-        if (std::ranges::count(names, (*at)[1].str()) == 0)
-            names.push_back((*at)[1]);
-    }
-    return names;
-}
-
-std::string hlslEntry(const std::string& text, const std::string& asked)
-{
-    const std::vector<std::string> names = asked.empty() ? hlslEntries(text) : std::vector{asked};
-    if (names.size() > 1 && std::ranges::count(names, "main") == 0)
-        refuse("the shader has the entry points {}; name one as \"entry\"", fmt::join(names, ", "));
-    return names.size() == 1 ? names[0] : "main";
-}
-
 SpirvWords compileSource(const std::string& source, const std::string& name, bool isHlsl,
                          const Defines& defines, const CompileOptions& options)
 {
@@ -170,8 +196,9 @@ SpirvWords compileSource(const std::string& source, const std::string& name, boo
     std::string preamble = isHlsl ? "" : "#extension GL_GOOGLE_include_directive : enable\n";
     for (const auto& [define, value] : defines)
         preamble += fmt::format("#define {} {}\n", define, value);
-    const char* const text = source.c_str();
-    const char* const fileName = name.c_str();
+    Disguises disguises;
+    const char* const fileName = disguises.hide(name).c_str();
+    const char* const text = disguises.hide(source).c_str();
 
     glslang::TShader shader(EShLangCompute);
     shader.setStringsWithLengthsAndNames(&text, nullptr, &fileName, 1);
@@ -191,7 +218,7 @@ SpirvWords compileSource(const std::string& source, const std::string& name, boo
             messages |= EShMsgHlslEnable16BitTypes;
     }
 
-    FileIncluder includer(options);
+    FileIncluder includer(options, disguises);
     if (!shader.parse(GetDefaultResources(), 450, false, EShMessages(messages), includer))
         refuseWithLog(shader.getInfoLog(), includer.complaint());
     glslang::TProgram program;
@@ -208,7 +235,12 @@ SpirvWords compileSource(const std::string& source, const std::string& name, boo
     spirvOptions.disableOptimizer = true;
     SpirvWords words;
     glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), words, &spirvOptions);
-    return isHlsl ? spirv::legalised(words) : words;
+    disguises.revealIn(words);
+    if (!isHlsl)
+        return words;
+    words = spirv::legalised(words);
+    requireNoMatrixStar(spirv::Module(words));
+    return words;
 }
 
 } // namespace

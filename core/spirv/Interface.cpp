@@ -206,8 +206,13 @@ SharedVariable sharedOf(const Module& module, const Instruction& variable)
     const Id type = module.pointee(variable.type);
     const auto isArray = [&](Id id) { return module.definition(id).op == Op::OpTypeArray; };
     Id innermost = type;
-    while (isArray(innermost) && isArray(module.memberType(innermost, 0)))
-        innermost = module.memberType(innermost, 0);
+    // A third axis is drawn along the rows, if the picture would otherwise be a thin column.
+    for (Id inner = type; isArray(inner) && isArray(module.memberType(inner, 0));) {
+        inner = module.memberType(inner, 0);
+        const Index columns = module.scalarCount(inner);
+        if (innermost == type || columns * columns >= module.scalarCount(type))
+            innermost = inner;
+    }
     const std::string name = module.name(variable.result);
     return {variable.result,
             name.empty() ? fmt::format("%{}", variable.result) : name,

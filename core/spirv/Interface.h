@@ -52,7 +52,7 @@ struct SharedVariable {
     std::string name;
     Scalar type;
     Index size = 0;
-    Index columns = 0; // of the innermost array, if there are several
+    Index columns = 0; // of an inner array, if there is one
     bool zeroed = false;
 };
 

@@ -81,6 +81,7 @@ public:
     const std::vector<SourceFile>& sources() const { return m_sources; }
     bool isDisassembled() const { return m_sources.size() == 1 && m_sources[0].name.empty(); }
 
+    std::span<const Instruction> instructions() const { return m_instructions; }
     /// Everything before the first function.
     std::span<const Instruction> globals() const { return {m_instructions.data(), m_globalCount}; }
     const Instruction& definition(Id id) const;

@@ -131,6 +131,7 @@ void Module::locate()
     }
     m_sources = std::move(reader.files);
     for (SourceFile& file : m_sources) {
+        std::erase(file.text, '\r');
         if (const std::filesystem::path path(file.name); path.is_absolute())
             file.name = path.filename().string();
     }

@@ -18,4 +18,11 @@ void Lineage::grow()
         std::reinterpret_pointer_cast<Node>(allocateBytes(sizeof(Node) << ChunkBits)));
 }
 
+Tag rootOf(const Lineage& lineage, Tag tag)
+{
+    while (lineage[tag].kind == NodeKind::Function)
+        tag = lineage[tag].first;
+    return tag;
+}
+
 } // namespace convscope

@@ -164,4 +164,7 @@ private:
     Cursor m_cursor;
 };
 
+/// What is under any functions of one value.
+Tag rootOf(const Lineage& lineage, Tag tag);
+
 } // namespace convscope

@@ -5,6 +5,7 @@
 #include "support/Folder.h"
 #include "support/Runs.h"
 
+#include <regex>
 #include <spirv-tools/optimizer.hpp>
 
 namespace convscope {
@@ -327,6 +328,52 @@ TEST_CASE("HLSL runs from a drafted launch file, as source and as stripped SPIR-
     CHECK(stored->values[0] == frame.terms->write->stored.value);
 }
 
+TEST_CASE("a source is shown as it was saved, whatever its letters and line ends", "[spirv]")
+{
+    const Own own("// caf\xe9\n// größer, 卷积\r\n#include \"größe.glsl\"", Roles);
+    own.put("größe.glsl", "// é\r\n" + Plain);
+    const Run run = own.run();
+    for (const auto& [name, text] : run.program->info().sources) {
+        std::string saved = contentsOf(own / name);
+        std::erase(saved, '\r');
+        CHECK(text == saved);
+    }
+    CHECK(run.program->info().sources.size() == 3);
+}
+
+TEST_CASE("HLSL's * between matrices is refused, and mul is not", "[spirv]")
+{
+    const auto compiled = [](const std::string& product) {
+        const std::string source =
+            "RWStructuredBuffer<float2x2> m;\n[numthreads(1, 1, 1)] void main() {\nm[0] = "
+            + product + ";\n}";
+        return refusalOf([&] { compileShader(source, "m.hlsl", {}); });
+    };
+    CHECK(compiled("2 * mul(m[1],\nmul(m[2], m[3]))") == "accepted");
+    CHECK_THAT(compiled("mul(m[1], m[2] * m[3])"), mentions("m.hlsl:3"));
+}
+
+TEST_CASE("no way of writing ReLU gives a right output wrong terms", "[spirv]")
+{
+    for (const std::string relu :
+         {"if (sum < 0) sum = 0", "sum *= float(sum > 0)",
+          "sum = sum > 0 ? sum : sum * (side - side)", "sum = 0.5 * (sum + abs(sum))"}) {
+        CAPTURE(relu);
+        const Own own(Plain
+                          + "layout(binding = 2) buffer Y { float y[]; };\n#define OUTPUT(i, sum) "
+                          + relu + "; y[i] = sum",
+                      Roles + R"(, "case": {"activation": "relu"})");
+        Session session(std::make_shared<const Run>(own.run()));
+        CHECK(session.run().isGood());
+        for (Index output = 0; output < 20; ++output) {
+            session.selectOutput(output);
+            const auto terms = session.frame().terms;
+            CHECK(terms->missing + terms->extra == 0);
+            CHECK((terms->complete || terms->write->stored.value == 0));
+        }
+    }
+}
+
 TEST_CASE("a finding in an included file names that file, and an image has its own bounds",
           "[spirv]")
 {
@@ -341,6 +388,10 @@ TEST_CASE("a finding in an included file names that file, and an image has its o
         Roles + R"(, "images": {"x": {"size": ["W", "H", "C"]}})");
     CHECK_THAT(findingOf(image.run(), FindingKind::OutOfBounds).text,
                mentions("a texel outside the input's image"));
+    image.put("conv.json",
+              std::regex_replace(contentsOf(image / "conv.json"), std::regex("\"size\""),
+                                 R"("zero_outside": true, $&)"));
+    checkRight(image.run());
 }
 
 TEST_CASE("what the interpreter cannot run is named, and the device still gives a verdict",

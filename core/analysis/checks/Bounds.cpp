@@ -29,7 +29,9 @@ std::string outsideText(const Buffer& buffer, Index address)
     if (buffer.size == 0)
         return "a buffer that the launch file calls unused";
     if (address >= Buffer::OutsideImage && address < Buffer::OutsideImage + 4)
-        return fmt::format("a texel outside the {}'s image", buffer.name);
+        return fmt::format("a texel outside the {}'s image. If the shader counts on that being "
+                           "zero, as Direct3D has it, set \"zero_outside\" for the image",
+                           buffer.name);
     return fmt::format("{}[{}], but that buffer's addresses are {} to {}", buffer.name, address,
                        buffer.layout.offset(), buffer.size - 1);
 }

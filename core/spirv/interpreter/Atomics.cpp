@@ -35,6 +35,11 @@ void runAtomic(Subgroup& subgroup, const Operation& operation)
             return;
         if (!step)
             return cells.write(offset, type, now.bits);
+        // A swap that guessed the cell's value rightly still builds on what other groups left.
+        if (!operation.combiner && subgroup.hasLineage()
+            && subgroup.group->lineage()[old.tag].kind == NodeKind::Opaque)
+            now.tag = subgroup.group->lineage().sum(
+                {0, old.tag}, {valueOf(now.bits, type), now.tag}, subgroup.firstLane() + lane);
         cells.store(offset, type, now, lane, *step);
         if (operation.combiner && old.tag == UnwrittenTag && !step->accesses.empty())
             step->accesses.back().tag = UnwrittenTag;

@@ -59,6 +59,15 @@ struct Placement {
     Texels texels;
     Index bytes = 0;
     std::vector<std::byte> values;
+
+    /// Leaves the addresses before `begin` to no buffer. A load there is a plain zero.
+    void startAt(Index begin)
+    {
+        for (std::vector<Window>* windows : {&loads, &stores}) {
+            if (!windows->empty())
+                windows->front().begin = begin;
+        }
+    }
 };
 
 /// All that decoding needs besides the module.

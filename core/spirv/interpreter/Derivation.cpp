@@ -21,14 +21,6 @@ Tag opaque(Lineage& lineage, const std::array<Cell, 3>& cells, int lane)
     return cells[2].tag == PlainTag ? two : lineage.add(NodeKind::Opaque, two, cells[2].tag, lane);
 }
 
-/// What is under any functions of one value.
-Tag rootOf(const Lineage& lineage, Tag tag)
-{
-    while (lineage[tag].kind == NodeKind::Function)
-        tag = lineage[tag].first;
-    return tag;
-}
-
 /// Operands that are all functions of one value make another, as in rounding by a float's bits.
 Tag functionOf(Lineage& lineage, const std::array<Cell, 3>& cells, int lane)
 {

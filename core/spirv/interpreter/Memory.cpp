@@ -228,6 +228,9 @@ Rows emitLoad(Decoder& decoder, const Address& address, std::vector<Component> c
         operation.variableOffset = address.variableOffset;
         operation.components = std::move(components);
     } else {
+        if (address.region.kind == Region::Placed && !placementOf(decoder, address).loads.empty()
+            && placementOf(decoder, address).loads[0].begin != INT64_MIN)
+            decoder.emitCopy(value, Rows(value.size(), decoder.constant(0)[0]));
         emitAccess(decoder, address, {runLoad<SharedCells>, runLoad<GlobalCells>},
                    {.result = value, .components = std::move(components), .atomic = atomic}, false);
     }

@@ -2,6 +2,7 @@
 
 #include "spirv/Rewriting.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace convscope::spirv {
@@ -175,6 +176,10 @@ private:
                     texelsFor(m_sizes, resource, m_globals.buffers()[size_t(buffers[0])],
                               size_t(placement.bytes));
                 m_globals.widen(buffers[0], volume(binding.texels.size) * binding.texels.channels);
+                const auto image = entryFor(m_sizes.launch.images, resource.names);
+                if (resource.isImage() && image != m_sizes.launch.images.end()
+                    && image->second.zeroOutside)
+                    placement.startAt(0);
             }
         }
         if (!resource.kind) {
@@ -228,8 +233,11 @@ std::vector<Fold> foldsOf(const Sizes& sizes, const SharedVariable& variable,
 {
     const auto declared = pass.shared.find(variable.name);
     if (declared == pass.shared.end()) {
-        const Index columns =
-            variable.columns > 0 ? variable.columns : std::min(variable.size, UsualColumns);
+        const auto side = Index(std::sqrt(variable.size));
+        const Index columns = variable.columns > 0 ? variable.columns
+                              : side * side == variable.size
+                                  ? side
+                                  : std::min(variable.size, UsualColumns);
         return {{variable.name, 0, ceilDivide(variable.size, columns), columns, {}}};
     }
     std::vector<Fold> folds;

@@ -113,7 +113,9 @@ Index Expression::integer() const
 {
     const double result = value();
     if (result != std::trunc(result) || std::abs(result) > 0x1p53)
-        refuse("\"{}\" is {}, which is not a whole number ({})", m_text, result, variablesText());
+        refuse("\"{}\" is {}, which is not a whole number ({}); / does not round, so use floor or "
+               "ceil",
+               m_text, result, variablesText());
     return Index(result);
 }
 

@@ -10,8 +10,8 @@ namespace convscope::spirv {
 namespace {
 
 constexpr auto RoleWords = std::to_array<Named<Role>>({
-    {"bias biases b", Role::Bias},
-    {"weight weights wei filter filters filt kernel kernels knl w coeffs", Role::Weights},
+    {"bias biases", Role::Bias},
+    {"weight weights wei filter filters filt kernel kernels kern knl w coeffs", Role::Weights},
     {"output outputs out dst dest destination result results top y", Role::Output},
     {"input inputs in src source activations activation bottom image x", Role::Input},
 });
@@ -29,6 +29,18 @@ constexpr auto PlainNames = std::to_array<Named<std::string_view>>({
     {"r", "KH"},
     {"s", "KW"},
     {"ksize", "KH"},
+    {"inputzeropoint inzeropoint inputzp inzp xzp zpx", "INPUT_ZERO_POINT"},
+    {"weightszeropoint weightzeropoint filterzeropoint weightzp wzp zpw", "WEIGHTS_ZERO_POINT"},
+    {"outputzeropoint outzeropoint outputzp outzp yzp zpy", "OUTPUT_ZERO_POINT"},
+    {"inputscale inscale", "INPUT_SCALE"},
+    {"weightsscale weightscale filterscale", "WEIGHTS_SCALE"},
+    {"outputscale outscale", "OUTPUT_SCALE"},
+    {"d id", "D"},
+    {"od", "OD"},
+    {"kd", "KD"},
+    {"sd", "SD"},
+    {"dd", "DD"},
+    {"pd", "PD"},
 });
 
 /// What comes before an axis in a name, and before it in an expression.
@@ -45,7 +57,7 @@ constexpr auto Axes = std::to_array<Named<std::string_view>>(
     {{"h height y rows top", "H"}, {"w width x cols columns left", "W"}});
 
 /// Words that add nothing.
-constexpr std::string_view Filler = "num count size of u g m p";
+constexpr std::string_view Filler = "num count size dims shape params global uniforms of u g m p";
 
 template <class Table>
 auto meaningOf(const Table& table, std::string_view word)

@@ -54,6 +54,7 @@ struct Launch {
     struct Image {
         std::vector<std::string> size;
         std::optional<std::string> channels;
+        bool zeroOutside = false;
     };
 
     /// Besides the tensors' roles and the scratch buffers' names.

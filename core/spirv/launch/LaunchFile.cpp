@@ -97,10 +97,11 @@ Launch::Scratch tableOf(const Json& json)
 
 Launch::Image imageOf(const Json& json)
 {
-    json.allowOnly({"size", "channels"});
+    json.allowOnly({"size", "channels", "zero_outside"});
     const std::optional<Json> channels = json.find("channels");
     return {expressions(json.find("size").value_or(Json::array({}))),
-            channels ? std::optional(channels->scalarText()) : std::nullopt};
+            channels ? std::optional(channels->scalarText()) : std::nullopt,
+            json.find("zero_outside").value_or(false).boolean()};
 }
 
 /// The keys about memory.
