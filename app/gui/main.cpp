@@ -26,7 +26,7 @@ bool hasDisplay()
 ExitStatus takeScreenshot(MainWindow& window, const std::string& file)
 {
     Controller& controller = window.controller();
-    QString error = "the model has several convolutions; choose one with --node NAME";
+    QString error = "choose one of its layers with --node NAME, or give a module its --input-shape";
     QObject::connect(&controller, &Controller::failed, &window,
                      [&error](const QString& message) { error = message; });
     QObject::connect(

@@ -6,8 +6,6 @@
 #include "views/panels/TimelineStrips.h"
 
 #include <QAbstractItemModelTester>
-#include <QDialogButtonBox>
-#include <QInputDialog>
 #include <QListWidget>
 #include <QMenu>
 
@@ -66,7 +64,7 @@ TEST_CASE_METHOD(Driver, "the main job: find a wrong product, save a trace, and 
 
     typeProblem("mb1ic2ih5oc2kh1");
     CHECK(frame().problem().channels == 2);
-    click("open");
+    press(Qt::Key_O, Qt::ControlModifier);
     type(find<QLineEdit>("fileNameEdit"), folder / "bug.convtrace");
     CHECK((frame().selection == saved));
     CHECK(find<QComboBox>("path").currentText() == "gallery/row-tile");
@@ -284,15 +282,11 @@ TEST_CASE_METHOD(Driver, "the data and the device can be changed under one probl
     CHECK(frame().run->isGood());
 }
 
-TEST_CASE_METHOD(Driver, "a dropped model asks for its layer, and a dump shows without steps",
+TEST_CASE_METHOD(Driver, "a dropped model runs on the picture, and a dump shows without steps",
                  "[views]")
 {
     const Folder folder;
-    drop(folder.write("model.onnx", smallModel(true)));
-    QPushButton& ok =
-        *find<QInputDialog>().findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok);
-    click(ok, {8, 8});
-
+    drop(folder.write("model.onnx", smallModel(false)));
     CHECK(frame().problem().outputShape() == Shape{1, 4, 6, 5});
     CHECK(frame().run->data.picture == "example:cat.png");
 

@@ -17,7 +17,7 @@ Banner::Banner()
     , m_headline(plainLabel("headline", tr("Nothing is open")))
     , m_ran(elidedLabel("muted"))
     , m_detail(plainLabel("text", tr("Open a case, a model, a trace or a shader, choose an "
-                                     "example, or type a descriptor.")))
+                                     "example, or paste a problem.")))
     , m_firstWrong(keyedButton("firstWrong", {}, Qt::Key_F))
     , m_details(keyedButton("details", tr("Details…"), Qt::Key_D))
 {

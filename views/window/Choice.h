@@ -10,7 +10,7 @@ public:
     explicit Choice(const QString& name);
 
     QSize sizeHint() const override { return sizeFor(150); }
-    QSize minimumSizeHint() const override { return sizeFor(60); }
+    QSize minimumSizeHint() const override { return sizeFor(45); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -122,19 +122,18 @@ void Controller::open(const CaseRequest& request, const PathRequest& path, const
 void Controller::openLoosely(const CaseRequest& request, const std::string& picture,
                              const PathRequest& path)
 {
-    const Finish proceed = [=, this] {
-        load(path, Keeping::Stops, [=, this](const PathRequest& watched) {
-            return openingSessionOf(
-                runPreferring(openPreferring(request, picture, watched), watched, m_devices));
-        });
-    };
-    if (extensionOf(request.source) != ".onnx" || !request.node.empty())
-        return proceed();
-    m_jobs.start(Jobs::Loads, [=, this]() -> Finish {
-        const auto nodes =
-            concerning(request.source, [&] { return listConvNodes(readFile(request.source)); });
-        return nodes.size() == 1 ? proceed : [=, this] { Q_EMIT nodeNeeded(request, path, nodes); };
+    load(path, Keeping::Stops, [=, this](const PathRequest& watched) {
+        return openingSessionOf(
+            runPreferring(openPreferring(request, picture, watched), watched, m_devices));
     });
+}
+
+void Controller::openEdited(std::function<Case()> makeCase)
+{
+    load(m_path, Keeping::Stops,
+         [this, makeCase = std::move(makeCase)](const PathRequest& watched) {
+             return openingSessionOf(runPreferring(makeCase(), watched, m_devices));
+         });
 }
 
 void Controller::openMade(std::function<Case(PathRequest&)> makeCase, const PathRequest& path)

@@ -20,6 +20,8 @@ public:
     /// as the input, and the path.
     void openLoosely(const CaseRequest& request, const std::string& picture,
                      const PathRequest& path);
+    /// On the present path, if that suits it. `makeCase` runs off the UI thread.
+    void openEdited(std::function<Case()> makeCase);
     /// Opens at the first fault. `makeCase` runs off the UI thread, and may change the path.
     void openMade(std::function<Case(PathRequest&)> makeCase, const PathRequest& path);
     /// These three keep the selection, and the open problem if they can.
@@ -57,8 +59,6 @@ Q_SIGNALS:
     void loadingChanged(bool loading);
     void advanced(const QString& activity, int percent);
     void searchEnded();
-    void nodeNeeded(const convscope::CaseRequest& request, const convscope::PathRequest& path,
-                    const std::vector<convscope::ConvNode>& nodes);
     void devicesListed(const std::vector<convscope::DeviceInfo>& devices);
     void becameIdle();
 

@@ -24,7 +24,6 @@
 
 #include <QBoxLayout>
 #include <QDropEvent>
-#include <QMimeData>
 #include <QPushButton>
 #include <QSplitter>
 
@@ -50,11 +49,6 @@ QSplitter* split(Qt::Orientation orientation, std::initializer_list<Share> share
     }
     splitter->setSizes(sizes);
     return splitter;
-}
-
-QString droppedFile(const QDropEvent& event)
-{
-    return event.mimeData()->urls().value(0).toLocalFile();
 }
 
 } // namespace
@@ -122,6 +116,13 @@ MainWindow::MainWindow(Devices& devices)
                                                     {addView<MaskView>(), 325},
                                                     {addTabs(*source), 455}});
 
+    QPushButton* const layers = keyedButton("layers", tr("Layers…"), Qt::CTRL | Qt::Key_L);
+    layers->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    layers->hide();
+    auto* const verdict = new QHBoxLayout;
+    verdict->addWidget(layers);
+    verdict->addWidget(banner, 1);
+
     auto* const top = new QVBoxLayout;
     top->setSpacing(2);
     top->addWidget(new Toolbar(m_controller, *m_opener));
@@ -131,11 +132,13 @@ MainWindow::MainWindow(Devices& devices)
     column->setSpacing(Spacing);
     column->addLayout(top);
     column->addWidget(message);
-    column->addWidget(banner);
+    column->addLayout(verdict);
     column->addWidget(split(Qt::Vertical, {{upper, 400}, {lower, 380}}), 1);
     column->addWidget(timeline);
     setFocus();
 
+    connect(m_opener, &Opener::layersListed, layers, &QWidget::show);
+    connect(layers, &QPushButton::clicked, m_opener, &Opener::showLayers);
     connect(new ShaderWatcher(m_controller), &ShaderWatcher::staleChanged, banner,
             &Banner::setStale);
     connect(&m_controller, &Controller::loadingChanged, timeline, &TimelineView::pause);
@@ -152,25 +155,19 @@ MainWindow::MainWindow(Devices& devices)
 
 void MainWindow::start(const CaseRequest& request, const PathRequest& path, const Target& target)
 {
-
-    const bool mayNeedNode =
-        extensionOf(request.source) == ".onnx" && request.node.empty() && path.name.empty();
-    if (mayNeedNode && target.output.empty())
-        m_controller.openLoosely(request, {}, path);
-    else
-        m_controller.open(request, path, target);
+    m_opener->start(request, path, target);
     m_controller.listDevices();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    if (!droppedFile(*event).isEmpty())
+    if (!Opener::sourceIn(event->mimeData()).isEmpty())
         event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    m_opener->openFile(droppedFile(*event));
+    m_opener->open(Opener::sourceIn(event->mimeData()));
 }
 
 } // namespace convscope

@@ -5,24 +5,21 @@
 #include "io/Descriptor.h"
 #include "views/drawing/Theme.h"
 #include "views/window/LaunchDialog.h"
+#include "views/window/LayersDialog.h"
 
+#include <QClipboard>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QInputDialog>
+#include <QMimeData>
 
 namespace convscope {
 namespace {
 
-constexpr auto InputPatterns = "*.png *.jpg *.jpeg *.bmp *.npy";
+constexpr auto InputPatterns =
+    "*.png *.jpg *.jpeg *.bmp *.npy *.npz *.safetensors *.pb *.csv *.tsv *.txt *.bin *.raw";
 constexpr auto ShaderPatterns = "*.json *.comp *.glsl *.hlsl *.compute *.spv";
-
-bool isShaderOrLaunchFile(const std::string& file)
-{
-    try {
-        return isShaderFile(file) || isLaunchFile(file);
-    } catch (const InputError&) {
-        return false; // opening it as a case says why it cannot be read
-    }
-}
+constexpr Index SuggestedSize = 32;
 
 } // namespace
 
@@ -30,32 +27,121 @@ Opener::Opener(Controller& controller, QWidget* window)
     : QObject(window)
     , m_controller(controller)
     , m_window(window)
+    , m_recognition(controller.jobs(), Jobs::Errands)
 {
-    connect(&controller, &Controller::nodeNeeded, this, &Opener::askForNode);
+    connect(&m_recognition, &Task::failed, &controller, &Controller::failed);
 }
 
-std::string Opener::picture() const
+void Opener::recognise(const CaseRequest& request,
+                       const std::function<void(const Arrival&)>& proceed)
 {
-    return m_controller.frame() ? m_controller.frame()->run->data.picture : "";
+    m_recognition.start([=](const Task::Link&) -> Finish {
+        return [proceed, arrival = arrivalOf(request)] { proceed(arrival); };
+    });
 }
 
-void Opener::openFile(const QString& file)
+void Opener::start(const CaseRequest& request, const PathRequest& path, const Target& target)
 {
-    const std::string name = file.toStdString();
+    if (!m_controller.frame())
+        m_controller.runPath(path); // the device and the settings hold for whatever opens
+    const auto openExactly = [=, this](const CaseRequest& whole) {
+        m_controller.open(whole, path, target);
+    };
+    recognise(request, [=, this](const Arrival& arrival) {
+        if (arrival.kind == Arrival::SeveralLayers && target.output.empty())
+            openLayers(request, path);
+        else if (arrival.kind == Arrival::LacksInputShape)
+            askForShape(request, arrival.inputShape, openExactly);
+        else
+            openExactly(request);
+    });
+}
+
+void Opener::open(const QString& source)
+{
+    const CaseRequest request{source.toStdString()};
+    recognise(request, [=, this](const Arrival& arrival) { openArrival(request, arrival); });
+}
+
+void Opener::openArrival(CaseRequest request, const Arrival& arrival)
+{
+    const std::string name = request.source;
+    const Case* const shown = m_controller.frame() ? &m_controller.frame()->run->data : nullptr;
+    const std::string picture = shown ? shown->picture : "";
     // The user's own kernel goes on to the next case, but a trace runs nothing.
-    const PathRequest& present = m_controller.path();
+    const PathRequest present = m_controller.path();
     const PathRequest path =
         present.name.empty() && !isTraceFile(name) ? present : withoutPath(present);
-    if (m_controller.frame() && (isPictureFile(name) || extensionOf(name) == ".npy"))
+    if (arrival.kind == Arrival::OneTensor && shown) {
         m_controller.replaceInput(name, {});
-    else if (isShaderOrLaunchFile(name))
+    } else if (arrival.kind == Arrival::Shader) {
         openShader(name);
-    else if (extensionOf(name) == ".onnx")
-        m_controller.openLoosely({.source = name}, picture(), path);
-    else if (path.isChosen())
-        m_controller.openLoosely({.source = name}, {}, path);
+    } else if (arrival.kind == Arrival::SeveralLayers) {
+        openLayers(request, path);
+    } else if (arrival.kind == Arrival::LacksInputShape) {
+        askForShape(request, arrival.inputShape, [this](const CaseRequest& whole) {
+            m_controller.openLoosely(whole, {}, m_controller.path());
+        });
+    } else if (arrival.kind == Arrival::Line) {
+        if (shown && shown->generated.contains(Role::Input))
+            request.generator.fill = shown->generated.at(Role::Input).fill;
+        m_controller.openLoosely(request, looksLikeDescriptor(name) ? picture : "", present);
+    } else if (extensionOf(name) == ".onnx") {
+        m_controller.openLoosely(request, picture, path);
+    } else if (path.isChosen()) {
+        m_controller.openLoosely(request, {}, path);
+    } else {
+        m_controller.open(request, path);
+    }
+}
+
+QString Opener::sourceIn(const QMimeData* mime)
+{
+    if (!mime)
+        return {};
+    return mime->hasUrls() ? mime->urls().value(0).toLocalFile() : mime->text().trimmed();
+}
+
+void Opener::paste()
+{
+    const QString source = sourceIn(QGuiApplication::clipboard()->mimeData());
+    if (source.isEmpty())
+        Q_EMIT m_controller.failed(tr("The clipboard holds no text and no file."));
     else
-        m_controller.open({.source = name}, path);
+        open(source);
+}
+
+void Opener::openLayers(const CaseRequest& request, const PathRequest& path)
+{
+    delete m_layers;
+    m_layers = new LayersDialog(m_controller, request, path, m_window);
+    Q_EMIT layersListed();
+    showLayers();
+}
+
+void Opener::showLayers()
+{
+    m_layers->show();
+    m_layers->raise();
+    m_layers->activateWindow();
+}
+
+void Opener::askForShape(const CaseRequest& request, Shape shape,
+                         const std::function<void(const CaseRequest&)>& proceed)
+{
+    std::ranges::replace(shape, Index{0}, SuggestedSize);
+    auto* const dialog = new QInputDialog(m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("The input's shape"));
+    dialog->setLabelText(tr("A module does not say how large its input is. Give its shape, as %1:")
+                             .arg(qt(axisLetters("NC", shape.size() - 2))));
+    dialog->setTextValue(qt(shapeText(shape)));
+    connect(dialog, &QInputDialog::textValueSelected, this, [=](const QString& typed) {
+        CaseRequest whole = request;
+        whole.flags["input_shape"] = typed.toStdString();
+        proceed(whole);
+    });
+    dialog->open();
 }
 
 void Opener::openShader(const std::string& file)
@@ -74,7 +160,7 @@ void Opener::openShader(const std::string& file)
 
 void Opener::askForAnything()
 {
-    askForFile(tr("Cases, models, traces, shaders and inputs (*.onnx *.convtrace %1 %2)")
+    askForFile(tr("Cases, models, traces, shaders and inputs (*.onnx *.convtrace *.log %1 %2)")
                    .arg(ShaderPatterns, InputPatterns));
 }
 
@@ -93,29 +179,16 @@ void Opener::askForFile(const QString& filter)
     auto* const dialog = new QFileDialog(m_window, tr("Open"), {}, filter + tr(";;All files (*)"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, &Opener::openFile);
+    connect(dialog, &QFileDialog::fileSelected, this, &Opener::open);
     dialog->open();
 }
 
-void Opener::askForNode(const CaseRequest& request, const PathRequest& path,
-                        const std::vector<ConvNode>& nodes)
+void Opener::askForFolder()
 {
-    QStringList items;
-    for (const ConvNode& node : nodes)
-        items.append(qt(node.name + "  (" + node.summary + ")"));
-    auto* const dialog = new QInputDialog(m_window);
+    auto* const dialog = new QFileDialog(m_window, tr("Open a case, captures or an ONNX test"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Open a layer"));
-    dialog->setLabelText(tr("The model has %1 convolutions. Which one?").arg(nodes.size()));
-    dialog->setComboBoxItems(items);
-    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
-    dialog->setTextValue(items.front());
-    dialog->resize(560, 400);
-    connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& item) {
-        CaseRequest chosen = request;
-        chosen.node = nodes.at(size_t(items.indexOf(item))).name;
-        m_controller.openLoosely(chosen, picture(), path);
-    });
+    dialog->setFileMode(QFileDialog::Directory);
+    connect(dialog, &QFileDialog::fileSelected, this, &Opener::open);
     dialog->open();
 }
 

@@ -6,6 +6,7 @@
 #include "problem/Fill.h"
 #include "views/drawing/Theme.h"
 #include "views/window/ComparisonDialog.h"
+#include "views/window/EditorDialog.h"
 #include "views/window/Opener.h"
 #include "views/window/PathChoice.h"
 #include "views/window/SettingsDialog.h"
@@ -13,7 +14,9 @@
 #include "views/window/SweepDialog.h"
 
 #include <QBoxLayout>
-#include <QFileInfo>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
@@ -27,30 +30,55 @@ constexpr auto Photograph = "example:cat.png";
 /// The items of the data menu that come before the fills.
 enum DataItem : std::uint8_t { OwnData, PhotographData, FileData, FirstFill };
 
+/// Several lines cannot be read or mended in one, so pasting them opens them at once.
+class ProblemBox final : public QLineEdit {
+public:
+    explicit ProblemBox(Opener& opener)
+        : m_opener(opener)
+    {
+        setMaxLength(INT_MAX);
+    }
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        if (event->matches(QKeySequence::Paste)
+            && QGuiApplication::clipboard()->text().trimmed().contains('\n'))
+            m_opener.paste();
+        else
+            QLineEdit::keyPressEvent(event);
+    }
+
+private:
+    Opener& m_opener;
+};
+
 } // namespace
 
 Toolbar::Toolbar(Controller& controller, Opener& opener)
     : m_controller(controller)
     , m_opener(opener)
-    , m_descriptor(new QLineEdit)
+    , m_descriptor(new ProblemBox(opener))
     , m_data(new Choice(tr("Data")))
     , m_device(new Choice(tr("Device")))
 {
     auto* const row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(5);
-    auto* const open = keyedButton("open", tr("Open…"), QKeySequence::Open);
-    row->addWidget(open);
+    addOpen();
     addExamples();
     m_descriptor->setObjectName("descriptor");
     m_descriptor->setAccessibleName(tr("Problem"));
     m_descriptor->setFont(theme::fixedFont());
     m_descriptor->setPlaceholderText("mb1ic3ih32oc8kh3ph1");
     m_descriptor->setMaximumWidth(380);
-    m_descriptor->setMinimumWidth(200);
+    m_descriptor->setMinimumWidth(165);
+    m_device->setMaximumWidth(180);
     row->addWidget(m_descriptor, 40);
+    addButton("edit", tr("Edit…"), Qt::CTRL | Qt::Key_P,
+              [this] { (new EditorDialog(m_controller, this))->show(); });
     auto* const path = new PathChoice(controller);
-    m_needRun = {m_data, path};
+    m_needRun.insert(m_needRun.end(), {m_data, path});
     for (QWidget* choice : std::initializer_list<QWidget*>{m_data, path, m_device})
         row->addWidget(choice);
     addButton("settings", tr("Settings…"), Qt::CTRL | Qt::Key_Comma, [this] { askForSettings(); });
@@ -64,13 +92,12 @@ Toolbar::Toolbar(Controller& controller, Opener& opener)
     addButton("saveTrace", tr("Save trace…"), QKeySequence::Save,
               [this] { m_opener.askWhereToSave(); });
 
-    m_data->addItems({tr("the case's own"), "cat.png", tr("a picture or .npy file…")});
+    m_data->addItems({tr("the case's own"), "cat.png", tr("a picture or tensor file…")});
     for (const auto& fill : FillNames)
         m_data->addItem(qt(fill.name));
     for (QWidget* widget : m_needRun)
         widget->setEnabled(false);
 
-    connect(open, &QPushButton::clicked, &opener, &Opener::askForAnything);
     connect(path, &PathChoice::shaderWanted, &opener, &Opener::askForShader);
     connect(m_descriptor, &QLineEdit::returnPressed, this, &Toolbar::openDescriptor);
     connect(m_data, &QComboBox::activated, this, &Toolbar::chooseData);
@@ -98,24 +125,43 @@ void Toolbar::addButton(const char* name, const QString& text, const QKeySequenc
     layout()->addWidget(m_needRun.emplace_back(button));
 }
 
-void Toolbar::addExamples()
+QMenu* Toolbar::addMenu(const char* name, const QString& text)
 {
     auto* const button = new QToolButton;
-    button->setObjectName("examples");
-    button->setText(tr("Examples ▾"));
+    button->setObjectName(name);
+    button->setText(text + " ▾");
     button->setPopupMode(QToolButton::InstantPopup);
     button->setMenu(new QMenu(button));
+    layout()->addWidget(button);
+    return button->menu();
+}
+
+void Toolbar::addOpen()
+{
+    QMenu* const menu = addMenu("open", tr("Open"));
+    const auto add = [&](const QString& text, const QKeySequence& key, void (Opener::*act)()) {
+        QAction* const action = menu->addAction(text, &m_opener, act);
+        action->setShortcut(key);
+        addAction(action);
+    };
+    add(tr("A file…"), QKeySequence::Open, &Opener::askForAnything);
+    add(tr("A folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, &Opener::askForFolder);
+    add(tr("What is on the clipboard"), QKeySequence::Paste, &Opener::paste);
+}
+
+void Toolbar::addExamples()
+{
+    QMenu* const menu = addMenu("examples", tr("Examples"));
     for (const Path& path : builtInPaths()) {
         if (path.isFaulty() && !(&path - 1)->isFaulty())
-            button->menu()->addSeparator();
-        button->menu()->addAction(qt(path.name) + '\t' + qt(path.summary), this, [this, &path] {
+            menu->addSeparator();
+        menu->addAction(qt(path.name) + '\t' + qt(path.summary), this, [this, &path] {
             PathRequest request = withoutPath(m_controller.path());
             request.name = path.name;
             m_controller.open({.source = std::string(path.example), .flags = path.exampleFlags},
                               request);
         });
     }
-    layout()->addWidget(button);
 }
 
 void Toolbar::showDevices(const std::vector<DeviceInfo>& devices)
@@ -168,15 +214,11 @@ void Toolbar::askForSettings()
 
 void Toolbar::openDescriptor()
 {
-    CaseRequest request{.source = m_descriptor->text().trimmed().toStdString()};
+    const QString text = m_descriptor->text().trimmed();
     const FramePointer& frame = m_controller.frame();
-    if (request.source.empty() || (frame && request.source == descriptorOf(frame->problem())))
+    if (text.isEmpty() || (frame && text == qt(descriptorOf(frame->problem()))))
         return m_descriptor->clearFocus();
-    if (!looksLikeDescriptor(request.source) || QFileInfo(qt(request.source)).isFile())
-        return m_opener.openFile(qt(request.source));
-    if (m_data->currentIndex() >= FirstFill)
-        request.generator.fill = Fill(m_data->currentIndex() - FirstFill);
-    m_controller.openLoosely(request, frame ? frame->run->data.picture : "", m_controller.path());
+    m_opener.open(text);
 }
 
 void Toolbar::chooseData()

@@ -6,6 +6,7 @@
 
 class QComboBox;
 class QLineEdit;
+class QMenu;
 
 namespace convscope {
 
@@ -23,6 +24,8 @@ private:
     /// It is enabled once something is open.
     void addButton(const char* name, const QString& text, const QKeySequence& key,
                    const std::function<void()>& act);
+    QMenu* addMenu(const char* name, const QString& text);
+    void addOpen();
     void addExamples();
     void showRun(const Run& run);
     void showDevices(const std::vector<DeviceInfo>& devices);
