@@ -188,8 +188,8 @@ std::string termsSummary(const Frame& frame)
     if (terms.missing + terms.extra > 0)
         text = fmt::format("{} missing and {} extra.", terms.missing, terms.extra);
     if (!terms.complete)
-        text =
-            "Part of this output is not a sum of products, so its terms cannot all be read back.";
+        return "Not all its terms can be read back: it is not a plain sum of products, or other "
+               "workgroups add to it.";
     if (!frame.run->heldBack
         && differsBeyondRounding(frame.run->data, frame.run->judgement, terms.output,
                                  terms.write->stored.value))

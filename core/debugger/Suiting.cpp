@@ -65,7 +65,8 @@ Case withLaunchFields(const Case& data, const PathRequest& path)
 
 bool isUsersOwn(const Case& data)
 {
-    return data.actual || !data.sourceFiles.empty();
+    const bool isTyped = !data.generated.contains(Role::Input) && data.picture.empty();
+    return data.actual || !data.sourceFiles.empty() || isTyped;
 }
 
 /// Why the shader cannot be built for the case, if it cannot. Nothing is dispatched.

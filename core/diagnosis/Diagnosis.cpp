@@ -6,6 +6,17 @@
 #include "tensor/Stopwatch.h"
 
 namespace convscope {
+namespace {
+
+bool reachesSix(const Judgement& judgement)
+{
+    Index output = 0;
+    while (output < judgement.actual.size() && judgement.expected(output) < 6)
+        ++output;
+    return output < judgement.actual.size();
+}
+
+} // namespace
 
 Diagnosis diagnose(const Case& data, const Judgement& judgement, const Progress& progress)
 {
@@ -31,6 +42,10 @@ Diagnosis diagnose(const Case& data, const Judgement& judgement, const Progress&
                                               search.leftOver());
     }
     diagnosis.blindSpots = blindSpotsOf(data);
+    if (data.problem.activation == Activation::Relu6 && !data.problem.isInteger()
+        && !reachesSix(judgement))
+        diagnosis.blindSpots.emplace_back("No output reaches 6, so a missing ceiling would not "
+                                          "show; --fill integers gives larger sums.");
     diagnosis.seconds = stopwatch.seconds();
     return diagnosis;
 }

@@ -217,6 +217,15 @@ void Search::tryPairs()
         return std::tuple(first->fittedBits + second->fittedBits,
                           int(first->isRare) + int(second->isRare), first, second);
     });
+    // A slow replay has not been tried alone, and its partner may add nothing.
+    for (const Index i : passed) {
+        for (const Mistake* mistake : {pairs[size_t(i)].first, pairs[size_t(i)].second}) {
+            if (m_confirmed.empty() && mistake->kind == &causeKind("f16-accumulator"))
+                confirm({*mistake});
+        }
+    }
+    if (!m_confirmed.empty())
+        return;
     for (const Index i : passed)
         confirm({*pairs[size_t(i)].first, *pairs[size_t(i)].second});
 

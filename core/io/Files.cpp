@@ -116,13 +116,6 @@ std::string decodedText(const Bytes& bytes)
                          : std::string(text.substr(text.starts_with(Mark) ? Mark.size() : 0));
 }
 
-std::string lowerCase(std::string_view text)
-{
-    std::string lower(text);
-    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
-    return lower;
-}
-
 std::string extensionOf(const std::string& path)
 {
     return lowerCase(fs::path(path).extension().string());

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tensor/Names.h"
+
 namespace convscope {
 
 /// Before a name, this means one of the built-in examples or their files.
@@ -43,8 +45,6 @@ std::string decodedText(const Bytes& bytes);
 
 /// Writes the pieces beside `path` and then renames, so a failure leaves any old file whole.
 void writeFile(const std::string& path, const std::vector<std::string_view>& pieces);
-
-std::string lowerCase(std::string_view text);
 
 /// In lower case, with its dot.
 std::string extensionOf(const std::string& path);

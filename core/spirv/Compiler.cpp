@@ -33,9 +33,7 @@ constexpr size_t MostErrors = 5;
 
 std::optional<Language> languageOf(std::string_view name)
 {
-    std::string extension = fs::path(name).extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](char c) { return std::tolower(c & 0x7f); });
+    const std::string extension = lowerCase(fs::path(name).extension().string());
     const auto* const row = std::ranges::find(Extensions, extension, &Named<Language>::name);
     return row == Extensions.end() ? std::nullopt : std::optional(row->value);
 }

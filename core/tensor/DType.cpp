@@ -87,10 +87,10 @@ const DTypeTraits& traits(DType type)
 DType parseDType(std::string_view name)
 {
     for (const auto& alias : Aliases) {
-        if (alias.name == name)
+        if (alias.name == lowerCase(name))
             return alias.value;
     }
-    return static_cast<DType>(&rowNamed(Traits, "type", name) - Traits.data());
+    return static_cast<DType>(&rowNamed(Traits, "type", lowerCase(name)) - Traits.data());
 }
 
 bool isFloat(DType type)

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 
 namespace convscope {
@@ -26,6 +27,13 @@ size_t editDistance(std::string_view a, std::string_view b)
 }
 
 } // namespace
+
+std::string lowerCase(std::string_view text)
+{
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+    return lower;
+}
 
 std::string_view nearestName(std::string_view given, const std::vector<std::string_view>& known)
 {

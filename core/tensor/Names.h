@@ -14,6 +14,8 @@ struct Named {
     Value value;
 };
 
+std::string lowerCase(std::string_view text);
+
 /// What `given` may be a misspelling of, or empty.
 std::string_view nearestName(std::string_view given, const std::vector<std::string_view>& known);
 

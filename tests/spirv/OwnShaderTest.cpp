@@ -374,6 +374,31 @@ TEST_CASE("no way of writing ReLU gives a right output wrong terms", "[spirv]")
     }
 }
 
+TEST_CASE("a shader's own mistake is named, and nothing besides", "[spirv]")
+{
+    const Run half = Own(Plain
+                             + "#define SUM float16_t\n#define OUTPUT(i, sum) y[i] = "
+                               "sum\nlayout(binding = 2) buffer Y { float y[]; };",
+                         Roles)
+                         .run();
+    CHECK(half.verdict() == Verdict::Rounding);
+
+    const Run nan = Own(Plain
+                            + "layout(binding = 2) buffer Y { float y[]; };\n#define OUTPUT(i, "
+                              "sum) y[i] = k == 2 ? uintBitsToFloat(~0u) : sum",
+                        Roles)
+                        .run();
+    CHECK(nan.verdict() == Verdict::Mismatch);
+    CHECK_FALSE(nan.diagnosis.confirmed());
+
+    const Run low =
+        Own(Plain,
+            Roles
+                + R"(, "case": {"activation": "ReLU6"}, "scratch": {"s": {"size": 1, "dtype": "F16"}})")
+            .run();
+    CHECK_THAT(low.diagnosis.blindSpots.at(0), mentions("No output reaches 6"));
+}
+
 TEST_CASE("a finding in an included file names that file, and an image has its own bounds",
           "[spirv]")
 {

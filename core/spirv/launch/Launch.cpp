@@ -1,5 +1,6 @@
 #include "spirv/launch/Launch.h"
 
+#include "problem/Backward.h"
 #include "spirv/launch/Expression.h"
 #include "tensor/InputError.h"
 
@@ -78,9 +79,9 @@ void Launch::requireKnown(const Defines& given, std::string_view sources) const
 
 Defines Launch::expand(const Defines& settings, const Problem& problem, int subgroup) const
 {
-    const std::string op = caseFields.contains("op") ? caseFields.at("op") : "conv";
-    if (op != nameIn(OpNames, problem.op))
-        refuse("it runs {}, and this is {}", op, nameIn(OpNames, problem.op));
+    const std::string op = caseFields.contains("op") ? lowerCase(caseFields.at("op")) : "conv";
+    if (op != nameIn(OpNames, problem.op) && op != operationName(problem))
+        refuse("it runs {}, and this is {}", op, operationName(problem));
     if (subgroup < 4 || subgroup > 64 || !std::has_single_bit(unsigned(subgroup)))
         refuse("the subgroup size is {}, but must be 4, 8, 16, 32 or 64", subgroup);
     Defines expanded = settings;
