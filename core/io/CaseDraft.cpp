@@ -135,22 +135,14 @@ std::map<std::string, std::string> layoutFields(const Case& data)
 Json caseFileOf(const Case& data)
 {
     const Problem problem = forwardOf(data.problem);
-    const auto each = [&](Index Axis::*member) {
-        Shape values;
-        for (const Axis& axis : problem.usedAxes())
-            values.push_back(axis.*member);
-        return values;
-    };
-    Shape pads = each(&Axis::padBefore);
-    std::ranges::copy(each(&Axis::padAfter), std::back_inserter(pads));
     std::vector<Json::Member> members{
         {"op", operationName(data.problem)},
         {"input", operandJson(data, Role::Input)},
         {"weights", operandJson(data, Role::Weights)},
         {"bias", data.bias ? operandJson(data, Role::Bias) : Json()},
-        {"strides", each(&Axis::stride)},
-        {"pads", pads},
-        {"dilations", each(&Axis::dilation)},
+        {"strides", alongAxes(problem, &Axis::stride)},
+        {"pads", padsOf(problem)},
+        {"dilations", alongAxes(problem, &Axis::dilation)},
         {"group", problem.groups},
         {"mode", nameIn(ModeNames, problem.mode)},
         {"activation", nameIn(ActivationNames, problem.activation)},

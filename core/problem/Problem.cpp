@@ -1,5 +1,7 @@
 #include "problem/Problem.h"
 
+#include <algorithm>
+
 namespace convscope {
 namespace {
 
@@ -75,6 +77,21 @@ double Problem::multiplyAdds() const
 {
     const Index positions = volume(op == Op::ConvTranspose ? inputExtents() : outputExtents());
     return double(batch * filters) * double(positions) * double(termCount());
+}
+
+Shape alongAxes(const Problem& problem, Index Axis::*member)
+{
+    Shape values;
+    for (const Axis& axis : problem.usedAxes())
+        values.push_back(axis.*member);
+    return values;
+}
+
+Shape padsOf(const Problem& problem)
+{
+    Shape pads = alongAxes(problem, &Axis::padBefore);
+    std::ranges::copy(alongAxes(problem, &Axis::padAfter), std::back_inserter(pads));
+    return pads;
 }
 
 std::string axisLetters(std::string_view leading, size_t rank)

@@ -128,6 +128,11 @@ struct Problem {
     bool operator==(const Problem&) const = default;
 };
 
+/// One for each axis that is used.
+Shape alongAxes(const Problem& problem, Index Axis::*member);
+/// Every axis's start, and then every axis's end.
+Shape padsOf(const Problem& problem);
+
 /// "NCHW" or "OIHW" for `leading` "NC" or "OI" at rank 2.
 std::string axisLetters(std::string_view leading, size_t rank);
 

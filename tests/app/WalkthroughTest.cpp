@@ -9,7 +9,7 @@ namespace convscope {
 namespace {
 
 /// "..." as a word stands for any text. As a line, it may also stand for no line at all.
-bool showsExcerpt(const std::string& text, std::string excerpt)
+bool showsExcerpt(const std::string& text, const std::string& excerpt)
 {
     static const std::regex Ellipsis(R"(\n\.\.\.(?=\n)|([^.])\.\.\.(?!\.))");
     std::istringstream pieces(std::regex_replace('\n' + excerpt, Ellipsis, "$1\t"));

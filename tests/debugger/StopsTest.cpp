@@ -228,6 +228,9 @@ TEST_CASE("a new shader gets a problem that suits it, but never in place of the 
           > 8);
     Case unchosen = caseOf("mb1ic1ih4oc1kh3ph1");
     unchosen.generated.clear();
+    // Values that were typed are the user's, and an example's picture is not.
+    CHECK(runNewShader(unchosen, fixed, validatedDevices()).data.problem == unchosen.problem);
+    unchosen.picture = "cat.png";
     CHECK(runNewShader(unchosen, fixed, validatedDevices()).isGood());
 
     const PathRequest rectified{

@@ -63,8 +63,7 @@ TEST_CASE("each output's writer is found, whatever decides where a group stores"
              "if (v > 0) return;",
              "s[t] = 119 - i; barrier(); i = s[39 - t];",
              "for (int k = 0; k < 5; ++k) { r += v; if (k == i % 7) return; }",
-             "for (int k = 0; k < 5; ++k) { if (k == i % 4) continue; if (k > i % 3) break; i = (i "
-             "+ 40) % 120; }",
+             "for (int k = t; k < 9; ++k) { if (k == 2) continue; if (k > 4) break; i ^= 64; }",
              "int a[3] = int[](0, 0, 0); a[t % 3] = 40; i = (i + a[1]) % 120;",
              "i = (i + 40 * find(t)) % 120;",
              "switch (t % 4) { case 0: i = (i + 40) % 120; case 1: r = v; break; case 2: return; }",

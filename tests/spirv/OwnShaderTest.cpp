@@ -29,7 +29,7 @@ void main()
     int i = int(gl_GlobalInvocationID.x), ox = i % side, oy = i / side % side, k = i / side / side;
     if (k >= filters)
         return;
-    SUM sum = 0;
+    SUM sum = SUM(0);
     for (int c = 0; c < channels; ++c)
         for (int r = 0; r < 3; ++r)
             for (int s = 0; s < 3; ++s) {
@@ -44,7 +44,7 @@ void main()
 }
 )";
 
-constexpr auto Extensions = R"(#version 450
+constexpr auto GlslHeading = R"(#version 450
 #extension GL_EXT_buffer_reference : enable
 #extension GL_EXT_shader_explicit_arithmetic_types : enable
 #extension GL_EXT_shader_8bit_storage : enable
@@ -56,7 +56,7 @@ constexpr auto Extensions = R"(#version 450
 
 const std::string Roles = R"("buffers": {"0": "input", "1": "weights", "2": "output"})";
 const std::string Plain = "BUFFERS(float)\n#define X x[at]\n#define WT wt[tap]\n";
-constexpr auto Layer = "mb1ic3ih5oc3kh3ph1";
+constexpr auto SmallLayer = "mb1ic3ih5oc3kh3ph1";
 
 class Own {
 public:
@@ -64,7 +64,7 @@ public:
     Own(const std::string& declarations, const std::string& keys, const std::string& values = {})
     {
         put("direct.glsl", Direct);
-        put("conv.comp", Extensions + declarations + "\n#include \"direct.glsl\"\n");
+        put("conv.comp", GlslHeading + declarations + "\n#include \"direct.glsl\"\n");
         put("conv.json",
             R"j({"source": "conv.comp", "dispatch": ["ceil(K * H * W / 32)", 1, 1], "values": {)j"
                 + (values.empty() ? R"("channels": "C", "filters": "K", "side": "W")" : values)
@@ -76,7 +76,7 @@ public:
         return m_folder.write(name, text);
     }
 
-    Run run(PathRequest path = {}, const std::string& layer = Layer) const
+    Run run(PathRequest path = {}, const std::string& layer = SmallLayer) const
     {
         path.shader = m_folder / "conv.json";
         return runPath(openCase({layer}, path), path, validatedDevices());
@@ -230,15 +230,16 @@ TEST_CASE("terms survive every kind of memory, layout and packing", "[spirv]")
         const Own own(declarations, keys, values);
         checkRight(own.run());
         if (keys.find("bias") != keys.npos)
-            checkRight(runPath(caseOf(Layer), {.shader = own / "conv.json"}, validatedDevices()));
+            checkRight(
+                runPath(caseOf(SmallLayer), {.shader = own / "conv.json"}, validatedDevices()));
     }
 }
 
 TEST_CASE("terms survive shuffles and sums across a subgroup, at any size", "[spirv]")
 {
     const Own own("", Roles, R"("channels": "C")");
-    own.put("conv.comp",
-            std::string(Extensions) + R"(BUFFERS(float) layout(binding = 2) buffer Y { float y[]; };
+    own.put("conv.comp", std::string(GlslHeading)
+                             + R"(BUFFERS(float) layout(binding = 2) buffer Y { float y[]; };
         layout(push_constant) uniform Sizes { int channels; }; layout(local_size_x = 32) in;
         void main() {
             uint lane = gl_SubgroupInvocationID;
@@ -267,7 +268,7 @@ TEST_CASE("groups may add to the output atomically, once it is cleared", "[spirv
         const Own own("", "");
         own.put(
             "conv.comp",
-            std::string(Extensions)
+            std::string(GlslHeading)
                 + R"(BUFFERS(int8_t) layout(binding = 2) buffer Y { int y[]; }; layout(local_size_x = 4) in;
             void main() { uint c = gl_WorkGroupID.x, i = gl_LocalInvocationIndex; atomicAdd(y[i], int(x[4 * c + i]) * int(wt[c])); })");
         own.put("conv.json",
@@ -303,7 +304,7 @@ TEST_CASE("HLSL runs from a drafted launch file, as source and as stripped SPIR-
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);
     optimizer.RegisterPerformancePasses().RegisterPass(spvtools::CreateStripDebugInfoPass());
     const Own glsl(Plain, Roles);
-    SpirvWords words = compileShader(std::string(Extensions) + Plain + Direct, "conv.comp", {});
+    SpirvWords words = compileShader(std::string(GlslHeading) + Plain + Direct, "conv.comp", {});
     REQUIRE(optimizer.Run(words.data(), words.size(), &words));
     const LaunchDraft bare = draftLaunch(
         glsl.put("conv.spv", {reinterpret_cast<char*>(words.data()), 4 * words.size()}), {}, "");
@@ -359,9 +360,9 @@ TEST_CASE("no way of writing ReLU gives a right output wrong terms", "[spirv]")
          {"if (sum < 0) sum = 0", "sum *= float(sum > 0)",
           "sum = sum > 0 ? sum : sum * (side - side)", "sum = 0.5 * (sum + abs(sum))"}) {
         CAPTURE(relu);
-        const Own own(Plain
-                          + "layout(binding = 2) buffer Y { float y[]; };\n#define OUTPUT(i, sum) "
-                          + relu + "; y[i] = sum",
+        const Own own(fmt::format("{}layout(binding = 2) buffer Y {{ float y[]; }};\n#define "
+                                  "OUTPUT(i, sum) {}; y[i] = sum",
+                                  Plain, relu),
                       Roles + R"(, "case": {"activation": "relu"})");
         Session session(std::make_shared<const Run>(own.run()));
         CHECK(session.run().isGood());

@@ -3,7 +3,7 @@
 namespace convscope {
 namespace {
 
-constexpr auto Declarations = R"(#version 450
+constexpr auto SharedHeading = R"(#version 450
 #extension GL_KHR_shader_subgroup_basic : enable
 layout(binding = 0) readonly buffer X { float x[]; };
 layout(binding = 1) readonly buffer W { float w[]; };
@@ -19,7 +19,7 @@ constexpr auto LaunchFile =
 
 Shader shaderOf(const std::string& globals, const std::string& body, const Case& data)
 {
-    const std::string source = Declarations + globals
+    const std::string source = SharedHeading + globals
                                + " void main() { int t = int(gl_LocalInvocationIndex), i = 40 * "
                                  "int(gl_WorkGroupID.x) + t; float v = x[i], r = 0;\n"
                                + body + "\ny[i] = r; }";

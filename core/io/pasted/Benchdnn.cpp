@@ -57,7 +57,7 @@ void addProblems(const Pieces& words, std::string& options, Pieces& found)
     for (const std::string& word : words) {
         if (isOption(word)) {
             const std::string driver = holds(options, "-deconv ") ? "--deconv " : "--conv ";
-            options = word == "--reset" ? driver : options + word + ' ';
+            options = word == "--reset" ? driver : fmt::format("{}{} ", options, word);
             after += descriptor.empty() ? "" : ' ' + word;
             continue;
         }

@@ -72,18 +72,10 @@ void addLayouts(const Statement& statement, CaseDraft& draft)
 /// The sizes of a problem whose input is still to come.
 void addWeightsAndGeometry(const Problem& problem, CaseDraft& draft)
 {
-    const auto each = [&](Index Axis::*member) {
-        Shape values;
-        for (const Axis& axis : problem.usedAxes())
-            values.push_back(axis.*member);
-        return values;
-    };
-    Shape pads = each(&Axis::padBefore);
-    std::ranges::copy(each(&Axis::padAfter), std::back_inserter(pads));
-    draft.fields.insert({{"strides", each(&Axis::stride)},
-                         {"dilations", each(&Axis::dilation)},
-                         {"kernel_shape", each(&Axis::kernel)},
-                         {"pads", pads},
+    draft.fields.insert({{"strides", alongAxes(problem, &Axis::stride)},
+                         {"dilations", alongAxes(problem, &Axis::dilation)},
+                         {"kernel_shape", alongAxes(problem, &Axis::kernel)},
+                         {"pads", padsOf(problem)},
                          {"group", problem.groups}});
     draft.tensors[Role::Weights].shape = problem.weightsShape();
     draft.tensors[Role::Input].shape = {1, problem.channels};

@@ -28,8 +28,8 @@ std::vector<std::string> coordinateNames(const Problem& problem, Role role)
         return {"k"};
     std::vector<std::string> names{"n", role == Role::Input ? "c" : "k"};
     if (role == Role::Weights)
-        names = problem.op == Op::Conv ? std::vector<std::string>{"o", "i"}
-                                       : std::vector<std::string>{"i", "o"};
+        names = problem.op == convscope::Op::Conv ? std::vector<std::string>{"o", "i"}
+                                                  : std::vector<std::string>{"i", "o"};
     for (size_t i = 0; i < SpatialAxes; ++i)
         names.push_back(std::string(role == Role::Input     ? ""
                                     : role == Role::Weights ? "k"
@@ -104,13 +104,13 @@ Layout layoutFor(const Sizes& sizes, Role role)
         });
         if (rule == rules->second.end())
             return Layout(shape);
-        if (problem.op == Op::Local && role == Role::Weights)
+        if (problem.op == convscope::Op::Local && role == Role::Weights)
             refuse("a locally connected layer's weights have one layout");
         if (rule->name.empty() || role == Role::Bias)
             return tabulated(sizes, role, *rule);
-        const std::string_view leading = role != Role::Weights    ? "NC"
-                                         : problem.op == Op::Conv ? "OI"
-                                                                  : "IO";
+        const std::string_view leading = role != Role::Weights               ? "NC"
+                                         : problem.op == convscope::Op::Conv ? "OI"
+                                                                             : "IO";
         return Layout(shape, parseAxisOrder(rule->name, axisLetters(leading, problem.rank)));
     });
 }
