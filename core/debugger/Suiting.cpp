@@ -65,7 +65,7 @@ Case withLaunchFields(const Case& data, const PathRequest& path)
 
 bool isUsersOwn(const Case& data)
 {
-    const bool isTyped = !data.generated.contains(Role::Input) && data.picture.empty();
+    const bool isTyped = data.generated.size() < data.operandRoles().size() && data.picture.empty();
     return data.actual || !data.sourceFiles.empty() || isTyped;
 }
 

@@ -240,11 +240,6 @@ CaseDraft OnnxModel::draft(const std::string& name) const
     return draft;
 }
 
-std::vector<ConvNode> listConvNodes(const Bytes& model)
-{
-    return OnnxModel(model, {}).nodes();
-}
-
 CaseDraft draftFromOnnx(const Bytes& model, const std::string& node, const FileReader& readFile)
 {
     return OnnxModel(model, readFile).draft(node);

@@ -39,7 +39,6 @@ private:
     std::vector<std::string> m_notes;
 };
 
-std::vector<ConvNode> listConvNodes(const Bytes& model);
 CaseDraft draftFromOnnx(const Bytes& model, const std::string& node, const FileReader& readFile);
 
 /// Whether this has a model beside test_data_set_0, or is one of a model's test_data_set folders.
