@@ -1,6 +1,7 @@
 #include "views/panels/Planes.h"
 
 #include "analysis/Wording.h"
+#include "problem/Backward.h"
 #include "views/drawing/Theme.h"
 
 #include <fmt/core.h>
@@ -64,8 +65,8 @@ double ErrorScale::rank(const Judgement& judgement, Index output)
 QString outputToolTip(const Run& run, Index output)
 {
     const Judgement& judgement = run.judgement;
-    return qt(fmt::format("y{} is {}\nactual {}\nexpected {} ± {:.2g}",
-                          listText(coordinatesOf(output, judgement.actual.shape())),
+    return qt(fmt::format("{} is {}\nactual {}\nexpected {} ± {:.2g}",
+                          elementText(run.data.problem, Role::Output, output),
                           judgement.isWrong(output) ? "wrong" : "right",
                           valueText(judgement.actual.at(output)),
                           valueText(judgement.expected(output)), judgement.bound(output)));
