@@ -4,7 +4,7 @@
 // average would hide a lone bad element. Those choices and the image are kept until they change.
 #pragma once
 
-#include "tensor/Shape.h"
+#include "picture/Plane.h"
 #include "views/drawing/Colors.h"
 
 #include <QImage>
@@ -15,13 +15,6 @@
 class QPainter;
 
 namespace convscope {
-
-struct GridPoint {
-    Index row = 0;
-    Index column = 0;
-
-    auto operator<=>(const GridPoint&) const = default;
-};
 
 struct Grid {
     Index rows = 0;

@@ -1,0 +1,2 @@
+convscope_library(picture PUBLIC convscope::analysis)
+convscope_vectorise(picture)
