@@ -2,6 +2,7 @@
 
 #include "debugger/LayerSource.h"
 #include "debugger/UserShader.h"
+#include "io/Trace.h"
 #include "problem/Backward.h"
 #include "tensor/InputError.h"
 

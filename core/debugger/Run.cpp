@@ -3,6 +3,7 @@
 #include "analysis/Wording.h"
 #include "debugger/Breakdown.h"
 #include "debugger/Judging.h"
+#include "debugger/SavedRun.h"
 #include "debugger/UserProgram.h"
 #include "debugger/UserShader.h"
 #include "tensor/InputError.h"
@@ -93,6 +94,11 @@ std::optional<Execution> tryToExecute(Run& run, Inspector& inspector, const Path
     return std::nullopt;
 }
 
+const DeviceInfo& deviceFor(const PathRequest& request, Devices& devices)
+{
+    return devices.list()[size_t(request.device.value_or(0))];
+}
+
 Run runBuiltIn(const Case& data, const Path& path, PathRequest request, Devices& devices)
 {
     request.name = path.name;
@@ -112,7 +118,8 @@ Run runUnstepped(const Case& data, const ShaderProgram& program, const PathReque
             .onDevice = true,
             .notes = {fmt::format("There are no steps or findings, because {}.",
                                   program.unsupported())},
-            .runSeconds = execution.seconds};
+            .runSeconds = execution.seconds,
+            .device = deviceFor(request, devices)};
     judgeOutput(run, execution.output, request);
     return run;
 }
@@ -130,6 +137,22 @@ Run runUserShader(const Case& data, PathRequest request, Devices& devices)
 }
 
 } // namespace
+
+Environment environmentOf(const Run& run)
+{
+    if (run.saved)
+        return run.saved->environment;
+    Environment environment = thisMachine();
+    const bool choseOne = run.program && run.program->info().variant.contains("isa");
+    environment.instructionSet = choseOne ? run.program->info().variant.at("isa")
+                                          : std::string(cpuInstructionSets().front());
+    if (run.device) {
+        environment.device = run.device->name;
+        environment.driver = run.device->driver;
+        environment.vulkan = run.device->vulkan;
+    }
+    return environment;
+}
 
 Execution execute(const Program& program, const PathRequest& request, Devices& devices)
 {
@@ -150,6 +173,8 @@ Run runProgram(const Case& data, std::shared_ptr<const Program> program, const P
         run.ranOn = execution->ranOn;
         run.onDevice = execution->onDevice;
         run.runSeconds = execution->seconds;
+        if (run.onDevice)
+            run.device = deviceFor(request, devices);
         judgeOutput(run, execution->output, request);
         inspector.checkOutput(run.judgement, run.onDevice);
         if (std::optional<Finding> finding =

@@ -5,6 +5,7 @@
 #include "analysis/checks/Inspector.h"
 #include "debugger/Paths.h"
 #include "diagnosis/Diagnosis.h"
+#include "io/Environment.h"
 #include "vulkan/Devices.h"
 
 namespace convscope {
@@ -36,6 +37,8 @@ struct PathRequest {
     bool isChosen() const { return !name.empty() || !shader.empty() || !command.empty(); }
 };
 
+struct SavedRun;
+
 /// One path's result for one case. It never changes once it is made.
 struct Run {
     Case data;
@@ -63,6 +66,12 @@ struct Run {
     double verdictSeconds = 0;
     /// The files that a user's shader was built from.
     std::vector<std::string> pathFiles;
+    /// The one that it ran on, if that was here.
+    std::optional<DeviceInfo> device;
+    /// A user's program, with its paths reduced to file names. It is only ever shown.
+    std::string command;
+    /// Null unless it was opened from a trace.
+    std::shared_ptr<const SavedRun> saved;
 
     Verdict verdict() const
     {
@@ -75,6 +84,9 @@ struct Run {
         return !heldBack && verdict() == Verdict::Match && !inspection.hasErrors();
     }
 };
+
+/// The machine that made the run: for an opened trace, the reporter's.
+Environment environmentOf(const Run& run);
 
 /// Runs `program` on a device if it is a shader and there is one, and otherwise here.
 Execution execute(const Program& program, const PathRequest& request, Devices& devices);

@@ -3,6 +3,7 @@
 #include "debugger/ResultJson.h"
 #include "io/CaseDraft.h"
 #include "io/Npy.h"
+#include "io/Trace.h"
 #include "problem/Backward.h"
 #include "tensor/InputError.h"
 
@@ -92,6 +93,12 @@ void requireNotAnInput(const std::string& file, const Case& data)
     }
 }
 
+void requireNotAnInput(const std::string& file, const Run& run)
+{
+    requireNotAnInput(file, run.data);
+    requireNotAnInput(file, Case{.sourceFiles = run.pathFiles});
+}
+
 OpenedTrace openTrace(const std::string& file, const PathRequest& settings)
 {
     settings.checks.banks.validate();
@@ -125,7 +132,8 @@ OpenedTrace openTrace(const std::string& file, const PathRequest& settings)
     });
 }
 
-void saveTrace(const std::string& file, const Run& run, const Selection& selection)
+void saveTrace(const std::string& file, const Run& run, const Selection& selection,
+               const Notebook& /*notebook*/)
 {
     if (!isTraceFile(file))
         refuse("{}: a trace's name must end in {}", file, TraceExtension);

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "debugger/Run.h"
-#include "io/Trace.h"
+#include "debugger/SavedRun.h"
+#include "spirv/ShaderProgram.h"
 
 namespace convscope {
+
+inline constexpr std::string_view TraceExtension = ".convtrace";
 
 struct OpenedTrace {
     Run run;
@@ -15,7 +18,9 @@ struct OpenedTrace {
 
 /// Runs no kernel at full speed and touches no device.
 OpenedTrace openTrace(const std::string& file, const PathRequest& settings = {});
-void saveTrace(const std::string& file, const Run& run, const Selection& selection);
+/// It may replace the trace that the run was opened from, but no other of its files.
+void saveTrace(const std::string& file, const Run& run, const Selection& selection,
+               const Notebook& notebook = {});
 /// A case file and its tensors, as the kernel under test takes them, in a folder that is new.
 void saveCase(const std::string& folder, const Case& data);
 void saveOutput(const std::string& file, const Run& run);
@@ -24,6 +29,8 @@ void saveVariation(const std::string& file, const Run& run);
 
 /// Refuses to let `file` be overwritten if the case was read from it.
 void requireNotAnInput(const std::string& file, const Case& data);
+/// The same, for its shader's files too.
+void requireNotAnInput(const std::string& file, const Run& run);
 bool isTraceFile(const std::string& file);
 
 } // namespace convscope

@@ -5,6 +5,7 @@
 #include "debugger/Saving.h"
 #include "debugger/reruns/Resizing.h"
 #include "io/Npy.h"
+#include "io/Privacy.h"
 #include "io/ShapeHints.h"
 #include "problem/Backward.h"
 #include "process/TemporaryFolder.h"
@@ -147,7 +148,8 @@ Run runUserProgram(const Case& data, const PathRequest& request)
             .defines = request.defines,
             .checks = request.checks,
             .ranOn = execution.ranOn,
-            .runSeconds = execution.seconds};
+            .runSeconds = execution.seconds,
+            .command = commandWithoutPaths(request.command)};
     // The program saw the case's layouts, but not the gaps that they may have had.
     run.data.inMemory = denseMemory(data, data);
     if (!execution.output.layout().isRowMajor())

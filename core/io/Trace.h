@@ -1,21 +1,12 @@
 // The .convtrace file. docs/traces.md specifies it.
 #pragma once
 
+#include "io/Environment.h"
+#include "io/Notebook.h"
 #include "spirv/ShaderProgram.h"
 #include "json/Json.h"
 
 namespace convscope {
-
-inline constexpr std::string_view TraceExtension = ".convtrace";
-
-/// What every view shares: where the run stands, and the output and the lane that are looked at.
-struct Selection {
-    Position position;
-    Index element = 0;
-    int lane = 0;
-
-    bool operator==(const Selection&) const = default;
-};
 
 struct Trace {
     /// Its `actual` is the output as the path gave it.

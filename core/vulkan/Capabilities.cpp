@@ -96,6 +96,22 @@ Properties propertiesOf(const vk::raii::PhysicalDevice& physical)
         .template get<Properties>();
 }
 
+std::string versionText(std::uint32_t version)
+{
+    return fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
+                       VK_API_VERSION_PATCH(version));
+}
+
+std::string driverOf(const vk::raii::PhysicalDevice& physical, std::uint32_t apiVersion)
+{
+    // Before Vulkan 1.2 there is only a number, which each vendor packs in its own way.
+    const vk::PhysicalDeviceProperties properties = physical.getProperties();
+    if (std::min(apiVersion, properties.apiVersion) < VK_API_VERSION_1_2)
+        return fmt::format("{:#x} of vendor {:#x}", properties.driverVersion, properties.vendorID);
+    const auto driver = propertiesOf<vk::PhysicalDeviceDriverProperties>(physical);
+    return fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
+}
+
 } // namespace
 
 const DescriptorTraits& traits(DescriptorKind kind)
@@ -165,7 +181,9 @@ Capabilities::Capabilities(const vk::raii::PhysicalDevice& physical, std::uint32
     const auto subgroups = propertiesOf<vk::PhysicalDeviceSubgroupProperties>(physical);
     m_features.addSubgroupOperations(VkSubgroupFeatureFlags(subgroups.supportedOperations));
     const auto size = int(subgroups.subgroupSize);
-    m_info = {m_properties.deviceName.data(), "", size, size, size};
+    m_info = {
+        m_properties.deviceName.data(),      "", size, size, size, driverOf(physical, apiVersion),
+        versionText(m_properties.apiVersion)};
     if (!m_features.has("subgroupSizeControl"))
         return;
     const auto control = propertiesOf<vk::PhysicalDeviceSubgroupSizeControlProperties>(physical);

@@ -105,11 +105,13 @@ size_t Channel::receiveCount()
 void Channel::sendDevices(const std::vector<DeviceInfo>& devices)
 {
     send(devices.size());
-    for (const auto& [name, kind, usual, smallest, largest] : devices) {
+    for (const auto& [name, kind, usual, smallest, largest, driver, vulkan] : devices) {
         sendList(name);
         sendList(kind);
         for (const int size : {usual, smallest, largest})
             send(size);
+        sendList(driver);
+        sendList(vulkan);
     }
 }
 
@@ -118,7 +120,8 @@ std::vector<DeviceInfo> Channel::receiveDevices()
     std::vector<DeviceInfo> devices;
     for (size_t left = receiveCount(); left > 0; --left) {
         devices.push_back({receiveList<std::string>(), receiveList<std::string>(), receive<int>(),
-                           receive<int>(), receive<int>()});
+                           receive<int>(), receive<int>(), receiveList<std::string>(),
+                           receiveList<std::string>()});
     }
     return devices;
 }

@@ -17,6 +17,10 @@ struct DeviceInfo {
     /// The sizes that a compute pipeline may ask for; both are `subgroupSize` if it cannot choose.
     int smallestSubgroup = 32;
     int largestSubgroup = 32;
+    /// Its name and version.
+    std::string driver;
+    /// The version that the device has.
+    std::string vulkan;
 
     bool operator==(const DeviceInfo&) const = default;
 };
