@@ -2,6 +2,7 @@
 #include "options/Interruption.h"
 #include "options/Options.h"
 #include "tensor/InputError.h"
+#include "views/docks/Docks.h"
 #include "views/drawing/Theme.h"
 #include "views/window/MainWindow.h"
 
@@ -61,7 +62,7 @@ int runWindow(int argc, char** argv)
     int programOnly = 1;
     QApplication application(programOnly, argv);
     std::setlocale(LC_NUMERIC, "C"); // Qt sets the user's locale, and files have decimal points
-    theme::apply(application);
+    theme::apply(options->theme != "light");
     // Ctrl+C closes the window in good order, so that a user's program leaves no files.
     const Interruption interruption;
     QTimer watch;
@@ -75,7 +76,13 @@ int runWindow(int argc, char** argv)
     window.start(options->request, options->path, options->target);
     if (options->screenshot.empty())
         window.resize(window.size().boundedTo(window.screen()->availableSize()));
+    if (!options->windowSize.empty())
+        window.resize(options->windowSize[0], options->windowSize[1]);
+    if (!options->layout.empty())
+        window.docks().arrange(qt(options->layout));
     window.show();
+    for (const std::string& panel : options->panels)
+        window.docks().reveal(qt(panel));
     return options->screenshot.empty() ? QApplication::exec()
                                        : takeScreenshot(window, options->screenshot);
 }

@@ -266,6 +266,19 @@ std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& ar
     app.add_option("--screenshot", options.screenshot,
                    "print the verdict, save a picture of the window, and quit")
         ->type_name("FILE.png");
+    app.add_option("--theme", options.theme, "instead of the system's")
+        ->check(CLI::IsMember({"light", "dark"}));
+    app.add_option("--arrange", options.layout, "how the panels are arranged")
+        ->check(CLI::IsMember({"debugging", "learning", "comparing"}));
+    app.add_option("--show", options.panels, "bring a panel to the front")
+        ->type_name("PANEL")
+        ->allow_extra_args(false);
+    app.add_option("--size", options.windowSize, "of the window")
+        ->type_name("WIDTHxHEIGHT")
+        ->delimiter('x')
+        ->expected(2)
+        ->allow_extra_args(false)
+        ->check(CLI::Range(200, 8000));
     if (!parse(app, arguments, out))
         return std::nullopt;
     if (options.request.source.empty() && !namesItsTensors(options.request))

@@ -21,6 +21,11 @@ struct Options {
     std::string saveVariation;
     std::string saveCase;
     std::string screenshot;
+    /// How the window opens. Each is empty if it was not given.
+    std::string theme;
+    std::string layout;
+    std::vector<std::string> panels;
+    std::vector<int> windowSize;
     Target target;
     bool allTerms = false;
     bool deviceLds = false;

@@ -34,7 +34,7 @@ int main(int argc, char** argv)
     int programOnly = 1;
     QApplication application(programOnly, argv);
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    convscope::theme::apply(application);
+    convscope::theme::apply(true);
 #endif
 
     devices.emplace([](std::string_view message) {

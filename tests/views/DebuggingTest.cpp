@@ -55,13 +55,13 @@ TEST_CASE_METHOD(DebuggingDriver, "breakpoints are set, met, listed and removed"
     click("nextLine");
     CHECK(position() == last);
 
-    click("showStops");
+    showTab("Breakpoints");
     CHECK(find<QListWidget>("stops").count() == 2);
     click("remove 0");
     REQUIRE(frame().stops.breakpoints.size() == 1);
     CHECK(frame().stops.breakpoints[0].line() == RowMultiplyLine);
     click("removeAll");
-    CHECK(find<QAbstractButton>("showStops").text() == "Breakpoints: 0");
+    CHECK(find<QWidget>("stopsDock").windowTitle() == "Breakpoints: 0");
 }
 
 TEST_CASE_METHOD(DebuggingDriver, "a cell or an output is watched, or run back to", "[views]")
@@ -91,7 +91,7 @@ TEST_CASE_METHOD(DebuggingDriver, "the table of lanes follows the run, and selec
     const QAbstractItemModel& model = *table.model();
     const QAbstractItemModelTester tester(table.model(),
                                           QAbstractItemModelTester::FailureReportingMode::Fatal);
-    click("showLanes");
+    showTab("Threads");
     type(find<QLineEdit>("laneFilter"), "column");
     REQUIRE(model.columnCount() == 1);
     CHECK(model.index(5, 0).data().toString() == "4");
@@ -104,7 +104,7 @@ TEST_CASE_METHOD(DebuggingDriver, "the table of lanes follows the run, and selec
     type(find<QLineEdit>("laneFilter"), "o");
     CHECK(model.rowCount() == frame().stage().lanes);
     CHECK(model.columnCount() > 0);
-    click("showTerms");
+    showTab("Terms");
     CHECK_FALSE(frame().lanes);
 }
 

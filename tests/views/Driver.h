@@ -3,6 +3,7 @@
 #include "debugger/RowShader.h"
 #include "support/Catch.h"
 #include "support/Gpu.h"
+#include "views/docks/Docks.h"
 #include "views/drawing/Heatmap.h"
 #include "views/window/MainWindow.h"
 
@@ -12,6 +13,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QTabBar>
 #include <QTest>
 
 namespace convscope {
@@ -70,6 +72,18 @@ public:
     }
 
     void click(const QString& button) { click(find<QAbstractButton>(button), {8, 8}); }
+
+    /// Clicks the tab whose title starts so.
+    void showTab(const QString& title)
+    {
+        for (QTabBar* tabs : window.docks().findChildren<QTabBar*>()) {
+            for (int tab = 0; tab < tabs->count() && tabs->isVisible(); ++tab) {
+                if (tabs->tabText(tab).startsWith(title))
+                    return click(*tabs, tabs->tabRect(tab).center());
+            }
+        }
+        FAIL("no tab is named " << title.toStdString());
+    }
 
     void clickCell(const QString& heatmap, const GridPoint& cell)
     {

@@ -195,7 +195,7 @@ TEST_CASE_METHOD(Driver, "a finding takes the window to its step", "[views]")
     CHECK(position() == second.position);
     CHECK(frame().selection.lane == second.lanes[0]);
     CHECK_THAT(text("cellDetail"), mentions(fmt::format("lds[{}]", second.address.value())));
-    click("showTerms");
+    showTab("Terms");
     CHECK_FALSE(list.isVisible());
 
     choose("path", "gallery/early-return");

@@ -139,7 +139,7 @@ void Heatmap::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     if (grid().rows == 0) {
-        painter.setPen(theme::Muted);
+        painter.setPen(theme::colors().muted);
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, m_message);
         return;
     }
@@ -163,7 +163,7 @@ void Heatmap::paintCellDetails(QPainter& painter) const
         cellsBetween(area.left(), area.right(), first.x(), first.width(), grid().columns);
     const bool numbered = m_annotations.number && first.width() >= 36 && first.height() >= 14;
     if ((m_annotations.ruled || numbered) && std::min(first.width(), first.height()) >= 5) {
-        painter.setPen(theme::Panel);
+        painter.setPen(theme::colors().panel);
         for (Index row = top + 1; row < bottom; ++row)
             painter.drawLine(
                 QLineF(area.left(), 0, area.right(), 0).translated(0, cellRect({row, 0}).y()));
@@ -174,8 +174,8 @@ void Heatmap::paintCellDetails(QPainter& painter) const
     for (Index row = top; numbered && row < bottom; ++row) {
         for (Index column = left; column < right; ++column) {
             const std::optional<double> number = m_annotations.number({row, column});
-            painter.setPen(qGray(grid().cell({row, column}).color) > 140 ? theme::Well
-                                                                         : theme::Text);
+            painter.setPen(qGray(grid().cell({row, column}).color) > 140 ? theme::colors().well
+                                                                         : theme::colors().text);
             if (number)
                 painter.drawText(cellRect({row, column}), Qt::AlignCenter,
                                  fittedNumber(*number, painter.fontMetrics(), first.width() - 3));
@@ -220,7 +220,7 @@ void Heatmap::paintMargins(QPainter& painter) const
         cellsBetween(area.top(), area.bottom(), first.y(), first.height(), grid().rows);
     const auto [left, right] =
         cellsBetween(area.left(), area.right(), first.x(), first.width(), grid().columns);
-    painter.setPen(theme::Muted);
+    painter.setPen(theme::colors().muted);
     const auto labelEvery = Index(std::ceil(painter.fontMetrics().height() / first.height()));
     for (Index row = top; m_annotations.rowLabel && row < bottom; row += labelEvery) {
         const QRectF label(0, cellRect({row, 0}).center().y() - 10, LabelWidth - 4, 20);
@@ -238,7 +238,7 @@ void Heatmap::paintMargins(QPainter& painter) const
         if (const Index count = m_annotations.rowCounts[size_t(row)]; count > 0) {
             painter.fillRect(QRectF(area.right() + BarGap, first.y() + double(row) * first.height(),
                                     length(count, grid().columns), thickness(first.height())),
-                             theme::Wrong);
+                             theme::colors().wrong);
         }
     }
     for (Index column = left; column < right; ++column) {
@@ -246,7 +246,7 @@ void Heatmap::paintMargins(QPainter& painter) const
             painter.fillRect(QRectF(first.x() + double(column) * first.width(),
                                     area.bottom() + BarGap, thickness(first.width()),
                                     length(count, grid().rows)),
-                             theme::Wrong);
+                             theme::colors().wrong);
         }
     }
 }

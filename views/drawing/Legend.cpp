@@ -76,7 +76,7 @@ void Legend::paintEvent(QPaintEvent* /*event*/)
         for (int x = 0; x < BarWidth; ++x)
             painter.fillRect(left + x, box->y() + Top, 1, Swatch,
                              rampColor(bar.ramp, x / (BarWidth - 1.0)));
-        painter.setPen(theme::Muted);
+        painter.setPen(theme::colors().muted);
         painter.drawText(*box, Qt::AlignLeft | Qt::AlignVCenter | Qt::TextDontClip, bar.low);
         painter.drawText(*box++, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, bar.high);
     }
@@ -85,9 +85,9 @@ void Legend::paintEvent(QPaintEvent* /*event*/)
         if (!key.outlined)
             painter.fillRect(swatch, key.color);
         paintMark(painter, swatch, key.mark);
-        painter.setPen(key.outlined ? key.color : theme::Hatch);
+        painter.setPen(key.outlined ? key.color : theme::colors().hatch);
         painter.drawRect(swatch.adjusted(0, 0, -1, -1));
-        painter.setPen(theme::Muted);
+        painter.setPen(theme::colors().muted);
         painter.drawText(*box++, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, key.label);
     }
 }

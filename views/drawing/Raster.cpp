@@ -12,11 +12,11 @@ namespace convscope {
 void paintMark(QPainter& painter, const QRectF& area, Mark mark)
 {
     if (mark == Mark::Hatched)
-        painter.fillRect(area, QBrush(theme::Hatch, Qt::BDiagPattern));
+        painter.fillRect(area, QBrush(theme::colors().hatch, Qt::BDiagPattern));
     else if (mark == Mark::Dotted)
-        painter.fillRect(area, QBrush(theme::Control, Qt::Dense6Pattern));
+        painter.fillRect(area, QBrush(theme::colors().control, Qt::Dense6Pattern));
     else if (mark == Mark::Crossed)
-        painter.fillRect(area, QBrush(theme::Well, Qt::DiagCrossPattern));
+        painter.fillRect(area, QBrush(theme::colors().well, Qt::DiagCrossPattern));
 }
 
 QRectF fitted(const Grid& grid, const QRectF& room)

@@ -1,67 +1,73 @@
 #include "views/drawing/Theme.h"
 
+#include "views/drawing/StyleSheet.h"
+
 #include <QApplication>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPainter>
 #include <QPlainTextEdit>
+#include <QProxyStyle>
 #include <QPushButton>
-#include <QShortcut>
 #include <QTableView>
 
 namespace convscope {
 namespace {
 
-constexpr auto StyleSheet = R"(
-QFrame#panel { background: #20242c; border-radius: 7px; }
-QLabel[role="title"] { font-weight: bold; }
-QLabel[role="muted"], QLabel[role="small"] { color: #949cab; }
-QLabel[role="small"] { font-size: 11px; }
-QLabel[role="well"] { background: #14161b; border-radius: 5px; padding: 5px 9px; }
-QLabel[role="headline"] { font-size: 16px; font-weight: bold; }
+constexpr theme::Colors DarkColors{.window = 0xff16181d,
+                                   .panel = 0xff20242c,
+                                   .well = 0xff14161b,
+                                   .control = 0xff2e3440,
+                                   .text = 0xffe4e7ec,
+                                   .muted = 0xff949cab,
+                                   .selected = 0xffffd24d,
+                                   .touched = 0xffffffff,
+                                   .watched = 0xff4fe0e6,
+                                   .wrong = 0xffff6b61,
+                                   .right = 0xff45b880,
+                                   .blue = 0xff4a8cf0,
+                                   .purple = 0xff9468d6,
+                                   .orange = 0xffe09a3e,
+                                   .hatch = 0xff566070};
+constexpr theme::Colors LightColors{.window = 0xffe6e9ee,
+                                    .panel = 0xffffffff,
+                                    .well = 0xfff1f3f6,
+                                    .control = 0xffd7dce4,
+                                    .text = 0xff1b2028,
+                                    .muted = 0xff586172,
+                                    .selected = 0xffc77c00,
+                                    .touched = 0xff000000,
+                                    .watched = 0xff008b96,
+                                    .wrong = 0xffc9261c,
+                                    .right = 0xff1a8552,
+                                    .blue = 0xff2563d0,
+                                    .purple = 0xff7a45c4,
+                                    .orange = 0xffb4620a,
+                                    .hatch = 0xff9aa3b2};
 
-QFrame#banner, QFrame#message { background: #20242c; border-radius: 7px; }
-QFrame#banner[state="good"] { background: #17302a; }
-QFrame#banner[state="bad"] { background: #3a1e21; }
-QFrame#banner[state="good"] QLabel[role="headline"] { color: #5fd39b; }
-QFrame#banner[state="bad"] QLabel[role="headline"] { color: #ff6b61; }
-QFrame#banner[state="rounding"] { background: #3a3018; }
-QFrame#banner[state="rounding"] QLabel[role="headline"] { color: #f0c05a; }
-QFrame#banner[state="bad"] QPushButton { background: #722c2c; }
-QFrame#banner[state="stale"] QLabel[role="headline"] { color: #949cab; }
-QFrame#message { background: #453413; }
-QLabel[role="notice"] { color: #ffd24d; }
+/// Like Qt's palette, it is the application's. Threads that draw read it too.
+std::atomic<bool> showsDark = true;
 
-QPushButton, QToolButton, QComboBox {
-    background: #2e3440; border: 1px solid transparent; border-radius: 5px; padding: 5px 11px; }
-QPushButton:hover, QToolButton:hover, QComboBox:hover { border-color: #566070; }
-QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus { border-color: #4a8cf0; }
-QPushButton:disabled, QToolButton:disabled, QComboBox:disabled { color: #566070; }
-QPushButton#saveTrace:enabled { background: #2f6fde; }
-QPushButton[role="tab"] { background: none; color: #949cab; padding: 2px 6px; font-size: 12px; }
-QPushButton[role="tab"]:checked { background: #2e3440; color: #e4e7ec; }
-QPushButton[role="link"] { background: none; color: #8fb8ff; padding: 2px 0; font-size: 12px; }
-QToolButton::menu-indicator { image: none; }
-QComboBox::drop-down { border: none; width: 0; }
-QLineEdit { background: #0f1115; border: 1px solid transparent; border-radius: 5px; padding: 5px 9px; }
-QPlainTextEdit, QTableView, QListWidget, QAbstractScrollArea#channels { background: #20242c; border: none; }
-QPlainTextEdit[role="well"] { background: #14161b; border-radius: 5px; }
-QDialog QPlainTextEdit[role="well"] { background: #0f1115; border: 1px solid #2e3440; }
-QTableView, QListWidget { selection-background-color: #3a4354; }
-QComboBox#file, QLineEdit#laneFilter { padding: 1px 7px; font-size: 12px; }
-QTableCornerButton::section, QHeaderView { background: #20242c; border: none; }
-QHeaderView::section { background: #20242c; color: #949cab; border: none; padding: 1px 3px; }
-QSplitter::handle { background: none; }
-QProgressBar { background: none; border: none; }
-QProgressBar::chunk { background: #4a8cf0; }
-QScrollBar { background: #20242c; border: none; }
-QScrollBar:vertical { width: 8px; }
-QScrollBar:horizontal { height: 8px; }
-QScrollBar::handle { background: #3a4354; border-radius: 4px; min-width: 24px; min-height: 24px; }
-QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; border: none; }
-QScrollBar::add-page, QScrollBar::sub-page { background: none; }
-QToolTip { background: #0f1115; color: #e4e7ec; border: 1px solid #566070; padding: 4px; }
-)";
+/// Tabs have no base line. A click on a button leaves the keyboard where it was, so that the keys
+/// still step.
+class PanelStyle final : public QProxyStyle {
+public:
+    using QProxyStyle::QProxyStyle;
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override
+    {
+        return hint == SH_Button_FocusPolicy ? int(Qt::TabFocus)
+                                             : QProxyStyle::styleHint(hint, option, widget, data);
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        if (element != PE_FrameTabBarBase)
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+    }
+};
 
 class ElidedLabel final : public QLabel {
     void paintEvent(QPaintEvent* event) override
@@ -83,20 +89,36 @@ QLabel* asPlain(QLabel* label, const char* styleName)
 
 } // namespace
 
-void theme::apply(QApplication& application)
+bool theme::isDark()
 {
-    QApplication::setStyle("Fusion");
-    QPalette palette{QColor(Control), QColor(Window)};
-    palette.setColor(QPalette::Base, Well);
-    palette.setColor(QPalette::Highlight, Blue);
-    palette.setColor(QPalette::PlaceholderText, Muted);
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
-        palette.setColor(role, Text);
-    QApplication::setPalette(palette);
+    return showsDark.load(std::memory_order_relaxed);
+}
+
+const theme::Colors& theme::colors()
+{
+    return isDark() ? DarkColors : LightColors;
+}
+
+void theme::apply(bool dark)
+{
+    QApplication::setStyle(new PanelStyle("Fusion"));
     QFont font = QApplication::font();
     font.setPixelSize(13);
     QApplication::setFont(font);
-    application.setStyleSheet(StyleSheet);
+    setDark(dark);
+}
+
+void theme::setDark(bool dark)
+{
+    showsDark = dark;
+    QPalette palette{QColor(colors().control), QColor(colors().window)};
+    palette.setColor(QPalette::Base, colors().well);
+    palette.setColor(QPalette::Highlight, colors().blue);
+    palette.setColor(QPalette::PlaceholderText, colors().muted);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
+        palette.setColor(role, colors().text);
+    QApplication::setPalette(palette);
+    qApp->setStyleSheet(styleSheet());
 }
 
 QFont theme::fixedFont()
@@ -151,18 +173,6 @@ QLabel* elidedLabel(const char* styleName)
     QLabel* const label = asPlain(new ElidedLabel, styleName);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
-}
-
-QPushButton* keyedButton(const char* name, const QString& text, const QKeySequence& key)
-{
-    auto* const button = new QPushButton(text);
-    button->setObjectName(name);
-    button->setToolTip(key.toString(QKeySequence::NativeText));
-    // If a click gave it the focus, then hiding it would hand the stepping keys to some field.
-    button->setFocusPolicy(Qt::TabFocus);
-    QObject::connect(new QShortcut(key, button), &QShortcut::activated, button,
-                     &QPushButton::click);
-    return button;
 }
 
 QPushButton* tabButton(const QString& text, bool chosen)

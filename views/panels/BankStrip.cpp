@@ -30,9 +30,9 @@ void BankStrip::showFrame(const Frame& frame)
     const auto load = [loads](GridPoint cell) { return loads[size_t(cell.column)]; };
     m_banks->setGrid({1, model.banks,
                       [load](GridPoint cell) {
-                          return HeatCell{load(cell) == 0   ? theme::Control
-                                          : load(cell) == 1 ? theme::Right
-                                                            : theme::Orange};
+                          return HeatCell{load(cell) == 0   ? theme::colors().control
+                                          : load(cell) == 1 ? theme::colors().right
+                                                            : theme::colors().orange};
                       }},
                      {.toolTip =
                           [load](GridPoint cell) {

@@ -2,6 +2,7 @@
 
 #include "debugger/DiagnosisText.h"
 #include "debugger/Report.h"
+#include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
 
 #include <QGridLayout>
@@ -18,8 +19,8 @@ Banner::Banner()
     , m_ran(elidedLabel("muted"))
     , m_detail(plainLabel("text", tr("Open a case, a model, a trace or a shader, choose an "
                                      "example, or paste a problem.")))
-    , m_firstWrong(keyedButton("firstWrong", {}, Qt::Key_F))
-    , m_details(keyedButton("details", tr("Details…"), Qt::Key_D))
+    , m_firstWrong(keyedButton("firstWrong", tr("Go to the first fault"), Qt::Key_F, Menu::Go))
+    , m_details(keyedButton("details", tr("Details…"), Qt::Key_D, Menu::Problem))
 {
     setObjectName("banner");
     m_headline->setObjectName("verdict");

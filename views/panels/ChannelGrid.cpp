@@ -141,7 +141,7 @@ ChannelGrid::Thumbnail& ChannelGrid::thumbnail(Index channel)
             const bool pending =
                 m_content != Expected && m_content != Replayed && m_frame->unit
                 && !m_frame->isWritten(output, m_frame->run->program->writerOf(output));
-            return pending ? HeatCell{blended(look.color, theme::Well, 0.72)} : look;
+            return pending ? HeatCell{blended(look.color, theme::colors().well, 0.72)} : look;
         });
     }
     return thumbnail;
@@ -157,7 +157,7 @@ void ChannelGrid::paintTile(QPainter& painter, Index channel)
             picture.x()
                 + (double(cell.column) + 0.5) * picture.width() / double(m_selected.columns),
             picture.y() + (double(cell.row) + 0.5) * picture.height() / double(m_selected.rows));
-        painter.setPen(QPen(QColor(theme::Selected), 1.5));
+        painter.setPen(QPen(QColor(theme::colors().selected), 1.5));
         painter.drawRect(picture.adjusted(-1, -1, 1, 1));
         painter.drawRect(QRectF(middle - QPointF(2, 2), QSizeF(4, 4)));
     }
@@ -171,9 +171,9 @@ void ChannelGrid::paintTile(QPainter& painter, Index channel)
     const QRect caption(tile.x() + Margin, int(picture.bottom()) + 1, tile.width() - 2 * Margin,
                         CaptionHeight);
     const int nameWidth = caption.width() - painter.fontMetrics().horizontalAdvance(count);
-    painter.setPen(theme::Wrong);
+    painter.setPen(theme::colors().wrong);
     painter.drawText(caption, Qt::AlignRight | Qt::AlignVCenter, count);
-    painter.setPen(theme::Muted);
+    painter.setPen(theme::colors().muted);
     painter.drawText(caption,
                      (wrong > 0 ? Qt::AlignLeft : Qt::AlignHCenter) | Qt::AlignVCenter
                          | Qt::TextSingleLine,

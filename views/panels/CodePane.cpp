@@ -190,15 +190,15 @@ void CodePane::paintGutter()
     for (const QTextBlock& block : visibleBlocks()) {
         const int line = block.blockNumber() + 1;
         const QRect row = lineRect(line);
-        painter.setPen(line == m_line         ? theme::Selected
-                       : line == cursorLine() ? theme::Text
+        painter.setPen(line == m_line         ? theme::colors().selected
+                       : line == cursorLine() ? theme::colors().text
                                               : 0xff6b7486);
         painter.drawText(row.adjusted(0, 0, -3, 0), Qt::AlignRight, QString::number(line));
         const auto marker = std::ranges::find(m_markers, line, &Marker::line);
         if (marker == m_markers.end())
             continue;
-        painter.setPen(QPen(QColor(theme::Wrong), 1.5));
-        painter.setBrush(marker->hollow ? QBrush() : QColor(theme::Wrong));
+        painter.setPen(QPen(QColor(theme::colors().wrong), 1.5));
+        painter.setBrush(marker->hollow ? QBrush() : QColor(theme::colors().wrong));
         painter.drawEllipse(QPointF(6, row.center().y() + 1), 4, 4);
     }
 }

@@ -56,35 +56,35 @@ void ErrorView::refresh()
     if (m_run->heldBack)
         return;
 
-    Outline unit{.color = theme::Muted, .width = 1};
+    Outline unit{.color = theme::colors().muted, .width = 1};
     for (const OutputWrite& write :
          frame().unit ? frame().unit->outline.writes : std::span<const OutputWrite>()) {
         if (plane.contains(write.element))
             unit.cells.push_back(plane.cell(write.element));
     }
-    Outline watched{.color = theme::Watched, .width = 4};
+    Outline watched{.color = theme::colors().watched, .width = 4};
     for (const Watchpoint& place : frame().stops.watchpoints) {
         if (const Index element = place.elementOf(frame().problem()); plane.contains(element))
             watched.cells.push_back(plane.cell(element));
     }
-    m_heatmap->setOutlines({unit, watched, {{plane.cell(selected)}, theme::Selected, 2}});
+    m_heatmap->setOutlines({unit, watched, {{plane.cell(selected)}, theme::colors().selected, 2}});
 }
 
 void ErrorView::showVariation()
 {
-    constexpr HeatCell Steady{theme::Control};
-    constexpr HeatCell Varying{theme::Orange};
+    const HeatCell steady{theme::colors().control};
+    const HeatCell varying{theme::colors().orange};
     const auto runs = [counts = *m_run->variation, plane = m_plane](GridPoint cell) {
         return counts.at(plane.element(cell));
     };
     m_heatmap->setGrid(
         {m_plane.rows, m_plane.columns,
-         [=](GridPoint cell) { return runs(cell) > 0 ? Varying : Steady; }, runs},
+         [=](GridPoint cell) { return runs(cell) > 0 ? varying : steady; }, runs},
         {.number = runs, .toolTip = [runs](GridPoint cell) {
              return tr("%1 of the later runs differ from the first here").arg(runs(cell));
          }});
-    m_legend->setEntries({}, {Legend::keyOf(tr("the same in every run"), Steady),
-                              Legend::keyOf(tr("varies"), Varying)});
+    m_legend->setEntries({}, {Legend::keyOf(tr("the same in every run"), steady),
+                              Legend::keyOf(tr("varies"), varying)});
     setSubtitle(tr("k %1").arg(m_plane.channel));
 }
 

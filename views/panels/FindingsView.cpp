@@ -45,11 +45,11 @@ void FindingsView::refresh()
     m_list->clear();
     for (const Finding& finding : run.inspection.findings) {
         QPixmap mark(10, 10);
-        mark.fill(finding.isError ? theme::Wrong : theme::Hatch);
+        mark.fill(finding.isError ? theme::colors().wrong : theme::colors().hatch);
         const QString title =
             (finding.isError ? tr("Error: ") : tr("Note: ")) + qt(findingTitle(run, finding));
         auto* const item = new QListWidgetItem(mark, title + '\n' + qt(finding.text), m_list);
-        item->setForeground(QColor(finding.isError ? theme::Text : theme::Muted));
+        item->setForeground(QColor(finding.isError ? theme::colors().text : theme::colors().muted));
     }
     setSubtitle(qt(findingCounts(run)));
     if (!run.program)

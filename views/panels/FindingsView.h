@@ -15,6 +15,7 @@ public:
 
 private:
     void refresh() override;
+    void forgetColors() override { m_run.reset(); }
 
     QListWidget* m_list;
     QLabel* m_coverage;

@@ -118,10 +118,10 @@ void InputView::showPlane(const Plane& plane)
          }});
     m_legend->setEntries({Legend::barOf(scale)},
                          {Legend::keyOf(tr("padding"), PaddingCell),
-                          Legend::outlineKey(tr("unit"), theme::Selected),
-                          Legend::outlineKey(tr("this step"), theme::Touched),
-                          Legend::outlineKey(tr("output's window"), theme::Right),
-                          Legend::outlineKey(tr("wrongly used"), theme::Wrong)});
+                          Legend::outlineKey(tr("unit"), theme::colors().selected),
+                          Legend::outlineKey(tr("this step"), theme::colors().touched),
+                          Legend::outlineKey(tr("output's window"), theme::colors().right),
+                          Legend::outlineKey(tr("wrongly used"), theme::colors().wrong)});
     const QString depth = problem.rank == 3 ? tr("  z %1").arg(plane.depth) : QString();
     setSubtitle(tr("n %1  c %2 of %3").arg(plane.image).arg(plane.channel).arg(problem.channels)
                 + depth);
@@ -146,10 +146,11 @@ void InputView::outlinePlane()
         if (row.isWrong() && row.input && row.input->is(Role::Input))
             wronglyUsed.push_back(row.input->element);
     }
-    m_input->setOutlines(
-        {outline(frame().unit ? frame().unit->inputs : std::span<const Index>(), theme::Selected),
-         outline(touchedElements(frame(), Role::Input), theme::Touched),
-         outline(required, theme::Right), outline(wronglyUsed, theme::Wrong)});
+    m_input->setOutlines({outline(frame().unit ? frame().unit->inputs : std::span<const Index>(),
+                                  theme::colors().selected),
+                          outline(touchedElements(frame(), Role::Input), theme::colors().touched),
+                          outline(required, theme::colors().right),
+                          outline(wronglyUsed, theme::colors().wrong)});
 }
 
 void InputView::showWeights()
@@ -171,8 +172,8 @@ void InputView::showWeights()
     const Tensor weights = m_run->data.weights;
     const std::vector<Index> touched = touchedElements(frame(), Role::Weights);
     ValueScale scale(true);
-    Outline used{.color = theme::Selected, .width = 1};
-    Outline now{.color = theme::Touched};
+    Outline used{.color = theme::colors().selected, .width = 1};
+    Outline now{.color = theme::colors().touched};
     m_weightCells.assign(size_t(rows * columns), -1);
     for (Index i = 0; i < rows * columns; ++i) {
         const GridPoint cell{i / columns, i % columns};

@@ -59,7 +59,8 @@ public:
             return {};
         const auto lane = size_t(index.row());
         if (role == Qt::ForegroundRole)
-            return QColor(m_table->states()[lane] == LaneState::Active ? theme::Text : 0xff7b8494);
+            return QColor(m_table->states()[lane] == LaneState::Active ? theme::colors().text
+                                                                       : 0xff7b8494);
         if (role == Qt::TextAlignmentRole)
             return int(Qt::AlignRight | Qt::AlignVCenter);
         if (role != Qt::DisplayRole)

@@ -14,15 +14,20 @@ struct Look {
     HeatCell cell;
 };
 
+constexpr size_t TapLooks = 6;
+
 /// By TapUse.
-constexpr std::array<Look, 6> Looks{{
-    {"skipped", UnwrittenCell},
-    {"real input", {theme::Right}},
-    {"padding", PaddingCell},
-    {"clamped, then masked", {0xff2b3a58, Mark::Hatched}},
-    {"discarded", DiscardedCell},
-    {"unknown", {theme::Hatch}},
-}};
+std::array<Look, TapLooks> looks()
+{
+    return {{
+        {"skipped", UnwrittenCell},
+        {"real input", {theme::colors().right}},
+        {"padding", PaddingCell},
+        {"clamped, then masked", {0xff2b3a58, Mark::Hatched}},
+        {"discarded", DiscardedCell},
+        {"unknown", {theme::colors().hatch}},
+    }};
+}
 
 QString tapLabel(const Problem& problem, Index tap)
 {
@@ -70,9 +75,9 @@ void MaskView::refresh()
     };
     const auto color = [cellAt, now = frame().selection.position.step](GridPoint point) {
         const MaskCell cell = cellAt(point);
-        HeatCell look = Looks[size_t(cell.use)].cell;
+        HeatCell look = looks()[size_t(cell.use)].cell;
         if (cell.multiplied.step > now)
-            look.color = blended(look.color, theme::Panel, 0.6);
+            look.color = blended(look.color, theme::colors().panel, 0.6);
         return look;
     };
     const auto toolTip = [=, held = framePointer()](GridPoint point) {
@@ -81,7 +86,7 @@ void MaskView::refresh()
         return tr("%1, tap %2: %3%4")
             .arg(output < 0 ? tr("a result that is never stored")
                             : qt(held->wording->element(Role::Output, output)),
-                 tapLabel(held->problem(), point.row), Looks[size_t(cell.use)].label,
+                 tapLabel(held->problem(), point.row), looks()[size_t(cell.use)].label,
                  cell.wrong ? tr(", which is wrong") : "");
     };
     const Index columns = std::ssize(mask->outputs);
@@ -91,10 +96,10 @@ void MaskView::refresh()
                         .stretched = true,
                         .ruled = true});
 
-    Outline wrong{.color = theme::Wrong, .width = 2};
-    Outline tap{.color = theme::Touched, .width = 1};
-    Outline output{.color = theme::Selected};
-    std::array<bool, Looks.size()> present{};
+    Outline wrong{.color = theme::colors().wrong, .width = 2};
+    Outline tap{.color = theme::colors().touched, .width = 1};
+    Outline output{.color = theme::colors().selected};
+    std::array<bool, TapLooks> present{};
     for (Index i = 0; i < mask->taps * columns; ++i) {
         const GridPoint point{i / columns, i % columns};
         present[size_t(cellAt(point).use)] = true;
@@ -106,13 +111,14 @@ void MaskView::refresh()
             output.cells.push_back(point);
     }
     std::vector<Legend::Key> keys;
-    for (size_t use = 0; use < Looks.size(); ++use) {
+    for (size_t use = 0; use < TapLooks; ++use) {
         if (present[use])
-            keys.push_back(Legend::keyOf(Looks[use].label, Looks[use].cell));
+            keys.push_back(Legend::keyOf(looks()[use].label, looks()[use].cell));
     }
-    keys.push_back(Legend::keyOf(tr("still to come"), {blended(theme::Right, theme::Panel, 0.6)}));
+    keys.push_back(Legend::keyOf(tr("still to come"),
+                                 {blended(theme::colors().right, theme::colors().panel, 0.6)}));
     if (!wrong.cells.empty())
-        keys.push_back(Legend::outlineKey(tr("wrong"), theme::Wrong));
+        keys.push_back(Legend::outlineKey(tr("wrong"), theme::colors().wrong));
     m_legend->setEntries({}, keys);
     m_heatmap->setOutlines({tap, wrong, output});
     setSubtitle(tr("taps × outputs, k %1  c %2").arg(mask->filter).arg(m_channel));

@@ -15,11 +15,6 @@ namespace {
 
 enum ColorMode : std::uint8_t { ByValue, ByOrigin, ByWriter, ByBank };
 
-constexpr HeatCell InputCell{theme::Right};
-constexpr HeatCell WeightCell{theme::Blue};
-constexpr HeatCell BiasCell{theme::Orange};
-constexpr HeatCell ResultCell{theme::Purple};
-constexpr HeatCell OtherCell{theme::Hatch};
 constexpr HeatCell DifferingCell{0xffd63a30, Mark::Crossed};
 
 /// A buffer that the kernel has not made yet has no cells.
@@ -42,18 +37,18 @@ HeatCell originCell(const Origin& origin)
     if (origin.kind == Origin::Padding)
         return PaddingCell;
     if (origin.kind == Origin::Computed)
-        return ResultCell;
+        return HeatCell{theme::colors().purple};
     if (origin.kind == Origin::Constant)
-        return OtherCell;
+        return HeatCell{theme::colors().hatch};
     switch (origin.role) {
     case Role::Input:
-        return InputCell;
+        return HeatCell{theme::colors().right};
     case Role::Weights:
-        return WeightCell;
+        return HeatCell{theme::colors().blue};
     case Role::Bias:
-        return BiasCell;
+        return HeatCell{theme::colors().orange};
     case Role::Output:
-        return ResultCell;
+        return HeatCell{theme::colors().purple};
     case Role::Discard:
         return DiscardedCell;
     default:
@@ -64,7 +59,7 @@ HeatCell originCell(const Origin& origin)
 /// Neighbouring lanes get neighbouring shades, and each eight another hue.
 HeatCell seriesCell(int number)
 {
-    return {blended(categoryColor(number / 8), theme::Text, number % 8 * 0.07)};
+    return {blended(categoryColor(number / 8), theme::colors().text, number % 8 * 0.07)};
 }
 
 } // namespace
@@ -205,8 +200,9 @@ void MemoryView::showFold(size_t index)
         if (origin.kind == Origin::Unwritten)
             return UnwrittenCell;
         if (colorMode == ByWriter)
-            return origin.staged && buffer.role != Role::Registers ? seriesCell(origin.staged.lane)
-                                                                   : OtherCell;
+            return origin.staged && buffer.role != Role::Registers
+                       ? seriesCell(origin.staged.lane)
+                       : HeatCell{theme::colors().hatch};
         const bool plain = origin.kind != Origin::Pointer && origin.kind != Origin::Padding;
         return colorMode != ByOrigin && plain ? scale.cell(value) : originCell(origin);
     };
@@ -233,8 +229,8 @@ void MemoryView::showOutlines(size_t index)
             outline.cells.push_back({at / fold.columns, at % fold.columns});
     };
 
-    Outline touched{.color = theme::Touched};
-    Outline own{.color = theme::Selected, .width = 2};
+    Outline touched{.color = theme::colors().touched};
+    Outline own{.color = theme::colors().selected, .width = 2};
     for (const Access& access : frame().step.accesses) {
         if (frame().step.buffer == shown.buffer)
             add(access.lane == frame().selection.lane ? own : touched, access.address);
@@ -247,7 +243,7 @@ void MemoryView::showOutlines(size_t index)
         if (held && frame().step.buffer != shown.buffer)
             add(touched, origin.stagedAddress);
     }
-    Outline watched{.color = theme::Watched, .width = 4};
+    Outline watched{.color = theme::colors().watched, .width = 4};
     for (const Watchpoint& place : frame().stops.watchpoints) {
         if (place.isIn(frame().unit->outline.buffers[size_t(shown.buffer)]))
             add(watched, place.address);
@@ -263,8 +259,10 @@ void MemoryView::showLegend()
     std::vector<Legend::Bar> bars;
     std::vector<Legend::Key> keys;
     if (mode() == ByOrigin) {
-        keys = {Legend::keyOf(tr("input"), InputCell), Legend::keyOf(tr("weight"), WeightCell),
-                Legend::keyOf(tr("bias"), BiasCell), Legend::keyOf(tr("result"), ResultCell)};
+        keys = {Legend::keyOf(tr("input"), HeatCell{theme::colors().right}),
+                Legend::keyOf(tr("weight"), HeatCell{theme::colors().blue}),
+                Legend::keyOf(tr("bias"), HeatCell{theme::colors().orange}),
+                Legend::keyOf(tr("result"), HeatCell{theme::colors().purple})};
     } else if (mode() == ByWriter || (mode() == ByBank && m_footer->isVisibleTo(this))) {
         for (const int first : {0, 8, 16, 24})
             keys.push_back(Legend::keyOf(QString("%1 %2–%3")
@@ -280,8 +278,8 @@ void MemoryView::showLegend()
     };
     if (mode() != ByWriter && std::ranges::any_of(frame().memories, holdsPointers)) {
         if (mode() != ByOrigin)
-            keys = {Legend::keyOf(tr("→ input"), InputCell),
-                    Legend::keyOf(tr("→ output"), ResultCell)};
+            keys = {Legend::keyOf(tr("→ input"), HeatCell{theme::colors().right}),
+                    Legend::keyOf(tr("→ output"), HeatCell{theme::colors().purple})};
         keys.push_back(Legend::keyOf(tr("→ discard"), DiscardedCell));
     }
     if (mode() <= ByOrigin)
@@ -290,10 +288,11 @@ void MemoryView::showLegend()
     if (m_device)
         keys.push_back(Legend::keyOf(tr("differs"), DifferingCell));
     else
-        keys.insert(keys.end(), {Legend::outlineKey(tr("this step"), theme::Touched),
-                                 Legend::outlineKey(tr("this %1").arg(lane), theme::Selected)});
+        keys.insert(keys.end(),
+                    {Legend::outlineKey(tr("this step"), theme::colors().touched),
+                     Legend::outlineKey(tr("this %1").arg(lane), theme::colors().selected)});
     if (!std::ranges::all_of(frame().stops.watchpoints, &std::string::empty, &Watchpoint::buffer))
-        keys.push_back(Legend::outlineKey(tr("watched"), theme::Watched));
+        keys.push_back(Legend::outlineKey(tr("watched"), theme::colors().watched));
     m_legend->setEntries(bars, keys);
 }
 

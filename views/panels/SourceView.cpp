@@ -1,12 +1,13 @@
 #include "views/panels/SourceView.h"
 
+#include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
 #include "views/panels/CodePane.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QScrollBar>
-#include <QShortcut>
+
 #include <QSpinBox>
 
 namespace convscope {
@@ -45,8 +46,12 @@ SourceView::SourceView()
     connect(m_lane, &QSpinBox::valueChanged, this, &SourceView::requestLane);
     connect(m_file, &QComboBox::activated, this, &SourceView::showFile);
     connect(m_code, &CodePane::gutterClicked, this, &SourceView::toggleBreakpoint);
-    connect(new QShortcut(Qt::Key_F9, this), &QShortcut::activated, this,
-            [this] { toggleBreakpoint(m_code->cursorLine()); });
+    connect(new Command(this, Menu::Debug, "toggleBreakpoint", tr("Set or remove a breakpoint"),
+                        {Qt::Key_F9}),
+            &QAction::triggered, this, [this] {
+                catchUp();
+                toggleBreakpoint(m_code->cursorLine());
+            });
 }
 
 void SourceView::refresh()

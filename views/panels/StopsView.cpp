@@ -11,7 +11,7 @@
 namespace convscope {
 
 StopsView::StopsView()
-    : View(tr("Breakpoints and watchpoints"))
+    : View(tr("Breakpoints"))
     , m_list(new QListWidget)
     , m_clear(addHeaderButton("removeAll"))
 {
@@ -51,7 +51,7 @@ void StopsView::refresh()
         addRow(
             QString("● %1:%2  %3")
                 .arg(qt(file), QString::number(breakpoint.line()), state.isEmpty() ? code : state),
-            state.isEmpty() ? theme::Text : theme::Muted,
+            state.isEmpty() ? theme::colors().text : theme::colors().muted,
             [file, line = breakpoint.asked](Session& session) {
                 session.toggleBreakpoint(file, line);
             });
@@ -63,7 +63,7 @@ void StopsView::refresh()
             || (frame().unit && std::ranges::any_of(frame().unit->outline.buffers, holds));
         addRow("◆ " + qt(place.name()) + "  "
                    + (isHere ? tr("when it is written") : tr("not here")),
-               isHere ? theme::Text : theme::Muted,
+               isHere ? theme::colors().text : theme::colors().muted,
                [place](Session& session) { session.toggleWatchpoint(place); });
     }
 }

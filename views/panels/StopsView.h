@@ -18,6 +18,7 @@ Q_SIGNALS:
 
 private:
     void refresh() override;
+    void forgetColors() override { m_run.reset(); }
     void addRow(const QString& text, QRgb color, const Move& remove);
     void choose(int row);
 

@@ -37,9 +37,9 @@ QVariant TermsModel::data(const QModelIndex& index, int role) const
         return {};
     const TermRow& row = term(index.row());
     if (role == Qt::ForegroundRole && index.column() >= Did)
-        return QColor(row.isWrong()              ? theme::Wrong
-                      : index.column() == Status ? theme::Muted
-                                                 : theme::Text);
+        return QColor(row.isWrong()              ? theme::colors().wrong
+                      : index.column() == Status ? theme::colors().muted
+                                                 : theme::colors().text);
     if (role != Qt::DisplayRole)
         return {};
     switch (index.column()) {

@@ -82,9 +82,9 @@ void TimelineStrips::paintUnits(QPainter& painter, Index stage) const
     if (const Position& position = m_frame->selection.position; position.stage == stage) {
         QRectF current = segment(strip, position.unit, position.unit + 1, count);
         current.setWidth(std::max(current.width(), 3.0));
-        painter.fillRect(current, theme::Selected);
+        painter.fillRect(current, theme::colors().selected);
     }
-    painter.setPen(theme::Text);
+    painter.setPen(theme::colors().text);
     painter.drawText(strip, Qt::AlignCenter, qt(info.stages[size_t(stage)].name));
 }
 
@@ -102,7 +102,7 @@ void TimelineStrips::paintSteps(QPainter& painter) const
             categoryColor(colors.try_emplace(phase.name, std::ssize(colors)).first->second + 7));
         if (box.width() < 20)
             continue;
-        painter.setPen(theme::Text);
+        painter.setPen(theme::colors().text);
         if (const QString name = qt(phase.name);
             painter.fontMetrics().horizontalAdvance(name) < box.width())
             painter.drawText(box, Qt::AlignCenter, name);
@@ -110,12 +110,12 @@ void TimelineStrips::paintSteps(QPainter& painter) const
     for (const Index barrier : outline.barriers)
         painter.fillRect(QRectF(segment(stepsRect(), barrier, barrier + 1, count).x(),
                                 stepsRect().bottom(), 1, 3),
-                         theme::Muted);
+                         theme::colors().muted);
     const Index step = m_frame->selection.position.step;
     const double x =
         std::clamp(segment(stepsRect(), step, step + 1, count).center().x(), 1.5, width() - 1.5);
     painter.fillRect(QRectF(x - 1.5, stepsRect().top() - 3, 3, stepsRect().height() + 6),
-                     theme::Selected);
+                     theme::colors().selected);
 }
 
 void TimelineStrips::mousePressEvent(QMouseEvent* event)

@@ -1,5 +1,6 @@
 #include "views/panels/TimelineView.h"
 
+#include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
 #include "views/panels/TimelineStrips.h"
 
@@ -48,37 +49,38 @@ TimelineView::TimelineView()
     , m_position(plainLabel("muted"))
     , m_strips(new TimelineStrips)
 {
-    addMove("start", "|◀", tr("The start of the run"), {Qt::Key_Home},
+    addMove("start", "|◀", tr("Start of the run"), {Qt::Key_Home},
             [](Session& session) { session.goTo({}); });
-    addMove("end", {}, {}, {Qt::Key_End}, [](Session& session) {
+    addMove("end", {}, tr("End of the run"), {Qt::Key_End}, [](Session& session) {
         session.goTo({INT64_MAX, INT64_MAX, INT64_MAX});
     });
-    addMove("back", "◀", tr("Back one step"), {Qt::Key_Left},
+    addMove("back", "◀", tr("Back one step"), {Qt::Key_Left, Qt::SHIFT | Qt::Key_F11},
             [](Session& session) { session.stepBy(-1); });
-    addMove("forward", "▶", tr("Forward one step"), {Qt::Key_Right},
+    addMove("forward", "▶", tr("Forward one step"), {Qt::Key_Right, Qt::Key_F11},
             [](Session& session) { session.stepBy(1); });
-    addMove("nextLine", tr("Line ▶"), tr("The next source line; with Shift, the previous"),
-            {Qt::Key_L, Qt::Key_F10}, [](Session& session) { session.toLine(1); });
-    addMove("previousLine", {}, {}, {Qt::SHIFT | Qt::Key_L},
+    addMove("nextLine", tr("Line ▶"), tr("Next source line"), {Qt::Key_F10, Qt::Key_L},
+            [](Session& session) { session.toLine(1); });
+    addMove("previousLine", {}, tr("Previous source line"),
+            {Qt::SHIFT | Qt::Key_F10, Qt::SHIFT | Qt::Key_L},
             [](Session& session) { session.toLine(-1); });
-    m_nextBarrier = addMove("nextBarrier", tr("Barrier ▶"),
-                            tr("The next barrier or phase; with Shift, the previous"), {Qt::Key_B},
-                            [](Session& session) { session.toBarrier(1); });
-    addMove("previousBarrier", {}, {}, {Qt::SHIFT | Qt::Key_B},
+    m_nextBarrier = addMove("nextBarrier", tr("Barrier ▶"), tr("Next barrier or phase"),
+                            {Qt::Key_B}, [](Session& session) { session.toBarrier(1); });
+    addMove("previousBarrier", {}, tr("Previous barrier or phase"), {Qt::SHIFT | Qt::Key_B},
             [](Session& session) { session.toBarrier(-1); });
     m_nextUnit =
-        addMove("nextUnit", tr("Unit ▶"), tr("The next unit; with Shift, the previous"),
+        addMove("nextUnit", tr("Unit ▶"), tr("Next workgroup or tile"),
                 {Qt::Key_U, Qt::Key_PageDown}, [](Session& session) { session.toUnit(1); });
-    addMove("previousUnit", {}, {}, {Qt::SHIFT | Qt::Key_U, Qt::Key_PageUp},
-            [](Session& session) { session.toUnit(-1); });
-    addMove("previousStop", "◀●", tr("Back to the last breakpoint or watchpoint"),
+    addMove("previousUnit", {}, tr("Previous workgroup or tile"),
+            {Qt::SHIFT | Qt::Key_U, Qt::Key_PageUp}, [](Session& session) { session.toUnit(-1); });
+    addMove("previousStop", "◀●", tr("Continue backwards"),
             {Qt::SHIFT | Qt::Key_F5, Qt::SHIFT | Qt::Key_R},
             [](Session& session) { session.toStop(-1); });
-    addMove("nextStop", "●▶", tr("Continue to the next breakpoint or watchpoint"),
-            {Qt::Key_F5, Qt::Key_R}, [](Session& session) { session.toStop(1); });
-    addMove("watchOutput", {}, {}, {Qt::Key_W},
+    addMove("nextStop", "●▶", tr("Continue to a breakpoint or watchpoint"), {Qt::Key_F5, Qt::Key_R},
+            [](Session& session) { session.toStop(1); });
+    addMove("watchOutput", {}, tr("Watch the selected output"), {Qt::Key_W},
             [](Session& session) { session.toggleWatchpoint(selectedOutput(session)); });
-    addMove("lastWrite", {}, {}, {Qt::SHIFT | Qt::Key_W},
+    addMove("lastWrite", {}, tr("Back to the selected output's last write"),
+            {Qt::SHIFT | Qt::Key_W},
             [](Session& session) { session.toLastWrite(selectedOutput(session)); });
     m_play = addControl("play", tr("Play"), tr("Play or pause"), {Qt::Key_Space});
     connect(m_play, &QAction::triggered, this, &TimelineView::togglePlay);
@@ -121,11 +123,10 @@ TimelineView::TimelineView()
 QAction* TimelineView::addControl(const QString& name, const QString& text, const QString& help,
                                   const QList<QKeySequence>& keys)
 {
-    auto* const action = new QAction(text, this);
-    action->setShortcuts(keys);
-    action->setToolTip(
-        QString("%1 (%2)").arg(help, keys.front().toString(QKeySequence::NativeText)));
-    addAction(action);
+    auto* const action = new Command(this, Menu::Debug, name, help, keys);
+    action->setIconText(text);
+    action->setToolTip(QString("%1 (%2)").arg(help, action->keysText()));
+    action->setEnabled(false);
     if (!text.isEmpty()) {
         auto* const button = new QToolButton;
         button->setObjectName(name);
@@ -152,7 +153,7 @@ void TimelineView::togglePlay()
     if (m_playing)
         return pause();
     m_playing = true;
-    m_play->setText(tr("Pause"));
+    m_play->setIconText(tr("Pause"));
     playOne();
 }
 
@@ -161,7 +162,7 @@ void TimelineView::pause()
     m_playing = false;
     m_playedFrom.reset();
     m_timer.stop();
-    m_play->setText(tr("Play"));
+    m_play->setIconText(tr("Play"));
 }
 
 void TimelineView::playOne()
@@ -179,6 +180,8 @@ void TimelineView::refresh()
         m_timer.start(Speeds[size_t(m_speed->currentIndex())].pauseMilliseconds);
 
     setEnabled(frame().unit != nullptr);
+    for (Command* command : findChildren<Command*>())
+        command->setEnabled(isEnabled());
     m_strips->showFrame(framePointer());
     m_notice->setText(qt(frame().notice));
     m_notice->setHidden(frame().notice.empty());
@@ -198,9 +201,9 @@ void TimelineView::refresh()
                  qt(countText(frame().stepCount()))
                      + (frame().unit->outline.truncated ? tr(" or more") : "")));
     noun[0] = noun[0].toUpper();
-    m_nextUnit->setText(noun + " ▶");
-    m_nextBarrier->setText(frame().unit->outline.barriers.empty() ? tr("Phase ▶")
-                                                                  : tr("Barrier ▶"));
+    m_nextUnit->setIconText(noun + " ▶");
+    m_nextBarrier->setIconText(frame().unit->outline.barriers.empty() ? tr("Phase ▶")
+                                                                      : tr("Barrier ▶"));
 }
 
 } // namespace convscope

@@ -1,40 +1,69 @@
 #include "views/panels/View.h"
 
 #include "debugger/Describe.h"
+#include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QLabel>
 #include <QMenu>
 #include <QPushButton>
-#include <QShortcut>
 
 namespace convscope {
 
 View::View(const QString& title)
-    : m_header(new QHBoxLayout)
+    : m_header(new QHBoxLayout(new QWidget))
     , m_body(new QVBoxLayout(this))
     , m_title(plainLabel("title", title))
     , m_subtitle(elidedLabel("muted"))
+    , m_isDark(theme::isDark())
 {
     setObjectName("panel");
     setAccessibleName(title);
 
     m_subtitle->setIndent(8);
     m_header->setSpacing(2);
+    m_header->setContentsMargins({});
     m_header->addWidget(m_title);
     m_header->addWidget(m_subtitle, 1);
     m_body->setContentsMargins(11, 8, 11, 8);
     m_body->setSpacing(5);
-    m_body->addLayout(m_header);
-    m_title->setHidden(title.isEmpty());
-    m_subtitle->setHidden(title.isEmpty());
+    m_body->addWidget(m_header->parentWidget());
+    m_header->parentWidget()->setHidden(title.isEmpty());
+}
+
+QWidget* View::takeHeader()
+{
+    m_body->removeWidget(m_header->parentWidget());
+    m_body->setContentsMargins(11, 5, 11, 8);
+    return m_header->parentWidget();
 }
 
 void View::setFrame(FramePointer frame)
 {
     m_frame = std::move(frame);
-    refresh();
+    m_isBehind = true;
+    if (isVisible())
+        catchUp();
+}
+
+void View::catchUp()
+{
+    if (m_frame && std::exchange(m_isBehind, false))
+        refresh();
+}
+
+bool View::event(QEvent* event)
+{
+    if (event->type() == QEvent::StyleChange
+        && std::exchange(m_isDark, theme::isDark()) != theme::isDark()) {
+        forgetColors();
+        setFrame(m_frame);
+    }
+    if (event->type() == QEvent::Show)
+        catchUp();
+    return QFrame::event(event);
 }
 
 void View::setTitle(const QString& title)
@@ -71,13 +100,15 @@ void View::setModeVisible(int mode, bool visible)
 
 void View::cycleModesWith(Qt::Key key)
 {
-    connect(new QShortcut(key, this), &QShortcut::activated, this, [this] {
-        size_t next = size_t(m_mode);
-        do
-            next = (next + 1) % m_modes.size();
-        while (m_modes[next]->isHidden());
-        m_modes[next]->click();
-    });
+    connect(
+        new Command(this, Menu::View, "nextMode", tr("%1: next mode").arg(accessibleName()), {key}),
+        &QAction::triggered, this, [this] {
+            size_t next = size_t(m_mode);
+            do
+                next = (next + 1) % m_modes.size();
+            while (m_modes[next]->isHidden());
+            m_modes[next]->click();
+        });
 }
 
 QPushButton* View::addHeaderButton(const QString& name)

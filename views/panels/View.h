@@ -21,7 +21,10 @@ class View : public QFrame {
     Q_OBJECT
 
 public:
+    /// A hidden view is refreshed when it next shows.
     void setFrame(FramePointer frame);
+    /// For a dock to use as its handle.
+    QWidget* takeHeader();
     /// At the right-hand end of the header.
     QPushButton* addHeaderButton(const QString& name);
 
@@ -33,6 +36,11 @@ protected:
     explicit View(const QString& title);
 
     virtual void refresh() = 0;
+    /// The theme has changed, and a refresh follows: whatever was kept to spare one is stale.
+    virtual void forgetColors() {}
+    /// Refreshes now, if a frame came while the view was hidden.
+    void catchUp();
+    bool event(QEvent* event) override;
 
     bool hasFrame() const { return m_frame != nullptr; }
     const Frame& frame() const { return *m_frame; }
@@ -64,6 +72,8 @@ private:
     QLabel* m_subtitle;
     std::vector<QPushButton*> m_modes;
     int m_mode = 0;
+    bool m_isDark;
+    bool m_isBehind = false;
 };
 
 } // namespace convscope

@@ -94,7 +94,7 @@ void ComparisonDialog::addRow(const ComparisonRow& row)
     m_table->insertRow(index);
     for (int column = 0; column < m_table->columnCount(); ++column) {
         auto* const item = new FigureItem(row.cells[size_t(column)]);
-        item->setForeground(QColor(row.isGood ? theme::Text : theme::Wrong));
+        item->setForeground(QColor(row.isGood ? theme::colors().text : theme::colors().wrong));
         m_table->setItem(index, column, item);
     }
 }

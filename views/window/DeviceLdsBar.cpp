@@ -1,5 +1,6 @@
 #include "views/window/DeviceLdsBar.h"
 
+#include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
 
 #include <QBoxLayout>

@@ -161,9 +161,9 @@ void LayersDialog::showLayer(const LayerCheck& check)
     const QStringList cells = layerCells(check);
     for (int column = 0; column < cells.size(); ++column)
         m_table->setItem(row, column, new QTableWidgetItem(cells[column]));
-    const QRgb color = check.summary.empty() ? theme::Orange
-                       : check.isBad         ? theme::Wrong
-                                             : theme::Right;
+    const QRgb color = check.summary.empty() ? theme::colors().orange
+                       : check.isBad         ? theme::colors().wrong
+                                             : theme::colors().right;
     m_table->item(row, m_table->columnCount() - 1)->setForeground(QColor(color));
     if (row == m_table->currentRow())
         showChosen();

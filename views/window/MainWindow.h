@@ -6,33 +6,31 @@
 
 namespace convscope {
 
+class Docks;
 class Opener;
-class SourceView;
 
-/// Lays out the views, and joins them to one controller.
+/// Stacks the menus, the toolbar, the banner, the docks and the timeline, around one controller.
 class MainWindow final : public QWidget {
     Q_OBJECT
 
 public:
     explicit MainWindow(Devices& devices);
+    /// Its widgets go before the controller that they use.
+    ~MainWindow() override;
 
     /// What the window first shows.
     void start(const CaseRequest& request, const PathRequest& path, const Target& target = {});
     Controller& controller() { return m_controller; }
+    Docks& docks() { return *m_docks; }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
-    template <class Panel, class... Arguments>
-    Panel* addView(Arguments... arguments);
-    QWidget* addMemory();
-    /// The views that share a place.
-    QWidget* addTabs(SourceView& source);
-
     Controller m_controller;
     Opener* m_opener;
+    Docks* m_docks;
 };
 
 } // namespace convscope

@@ -1,5 +1,6 @@
 #include "views/window/MessageBar.h"
 
+#include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
 
 #include <QBoxLayout>
@@ -17,7 +18,7 @@ MessageBar::MessageBar()
     m_text->setMaximumHeight(160);
     m_text->setMinimumWidth(1);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* const dismiss = keyedButton("dismiss", tr("Dismiss"), Qt::Key_Escape);
+    auto* const dismiss = keyedButton("dismiss", tr("Dismiss"), Qt::Key_Escape, Menu::View);
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
     auto* const row = new QHBoxLayout(this);
     row->setContentsMargins(11, 5, 5, 5);

@@ -1,5 +1,6 @@
 #include "views/window/ProgressBar.h"
 
+#include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
 
 #include <QBoxLayout>
@@ -15,7 +16,7 @@ ProgressBar::ProgressBar(Controller& controller)
     line->setFixedHeight(2);
     line->setTextVisible(false);
     QLabel* const activity = elidedLabel("muted");
-    QPushButton* const cancel = keyedButton("cancelSearch", tr("Cancel"), Qt::Key_C);
+    QPushButton* const cancel = keyedButton("cancelSearch", tr("Cancel"), Qt::Key_C, Menu::Problem);
     activity->setObjectName("activity");
 
     auto* const details = new QWidget;

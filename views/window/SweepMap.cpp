@@ -5,17 +5,15 @@
 #include <QTextDocument>
 
 namespace convscope {
-namespace {
-
-/// In the order of Standing.
-constexpr std::array<QRgb, Standings.size()> StandingColors{0xff1f4a3a, 0xffb8372f, 0xffa85f12,
-                                                            0xff7a45c4, theme::Control};
-
-} // namespace
 
 QRgb SweepMap::colorOf(Standing standing)
 {
-    return StandingColors[size_t(standing)];
+    // In the order of Standing.
+    const std::array<QRgb, Standings.size()> colors{
+        theme::pick(0xff1f4a3a, 0xffbfe6cf), theme::pick(0xffb8372f, 0xfff08a80),
+        theme::pick(0xffa85f12, 0xfff5c06a), theme::pick(0xff7a45c4, 0xffc5a8f0),
+        theme::colors().control};
+    return colors[size_t(standing)];
 }
 
 void SweepMap::setAxes(std::vector<SweepAxis> axes)

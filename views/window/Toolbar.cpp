@@ -4,6 +4,7 @@
 #include "debugger/Suiting.h"
 #include "io/Descriptor.h"
 #include "problem/Fill.h"
+#include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
 #include "views/window/ComparisonDialog.h"
 #include "views/window/EditorDialog.h"
@@ -120,7 +121,7 @@ Toolbar::Toolbar(Controller& controller, Opener& opener)
 void Toolbar::addButton(const char* name, const QString& text, const QKeySequence& key,
                         const std::function<void()>& act)
 {
-    QPushButton* const button = keyedButton(name, text, key);
+    QPushButton* const button = keyedButton(name, text, key, Menu::Problem);
     connect(button, &QPushButton::clicked, this, act);
     layout()->addWidget(m_needRun.emplace_back(button));
 }

@@ -1,0 +1,337 @@
+#include "views/docks/Docks.h"
+
+#include "tensor/InputError.h"
+#include "views/commands/Command.h"
+#include "views/docks/Dock.h"
+#include "views/docks/Ring.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QLayout>
+#include <QMenu>
+#include <QSettings>
+#include <QTabBar>
+
+namespace convscope {
+namespace {
+
+constexpr double SideShare = 0.25;
+
+} // namespace
+
+Docks::Docks()
+    : m_layout(&dockLayouts().front())
+    , m_layoutChoice(new QActionGroup(this))
+    , m_panelMenu(new QMenu(this))
+    , m_ring(new Ring(this))
+{
+    setWindowFlags(Qt::Widget);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setDocumentMode(true);
+    addCommands();
+}
+
+void Docks::addCommands()
+{
+    const auto addCommand = [this](const QString& name, const QString& text,
+                                   const QList<QKeySequence>& keys,
+                                   const std::function<void()>& act) {
+        auto* const command = new Command(this, Menu::View, name, text, keys);
+        connect(command, &QAction::triggered, this, act);
+        return command;
+    };
+    int number = 0;
+    for (const DockLayout& layout : dockLayouts()) {
+        Command* const choice =
+            addCommand(layout.name, layout.title, {Qt::CTRL | Qt::Key(Qt::Key_1 + number++)},
+                       [this, &layout] { arrange(layout.name); });
+        choice->setCheckable(true);
+        choice->setChecked(&layout == m_layout);
+        m_layoutChoice->addAction(choice);
+    }
+    addCommand("resetLayout", tr("Reset this layout"), {}, [this] {
+        restoreMaximised();
+        m_states.remove(m_layout->name);
+        showLayout();
+    });
+    addCommand("panels", tr("Show a panel"), {}, [] {})->setMenu(m_panelMenu);
+    addCommand("nextPanel", tr("Next panel"), {Qt::Key_F6}, [this] { focusNextDock(1); });
+    addCommand("previousPanel", tr("Previous panel"), {Qt::SHIFT | Qt::Key_F6},
+               [this] { focusNextDock(-1); });
+    addCommand("maximisePanel", tr("Maximise or restore this panel"), {Qt::Key_F12},
+               [this] { toggleMaximised(m_maximised ? m_maximised : currentDock()); });
+    addCommand("floatPanel", tr("Float or dock this panel"), {Qt::SHIFT | Qt::Key_F12}, [this] {
+        Dock* const dock = currentDock();
+        restoreMaximised();
+        if (dock)
+            dock->setFloating(!dock->isFloating());
+    });
+    addCommand("closePanel", tr("Close this panel"), {Qt::CTRL | Qt::Key_W}, [this] {
+        Dock* const dock = currentDock();
+        restoreMaximised();
+        if (dock)
+            dock->close();
+    });
+}
+
+void Docks::add(const QString& name, QWidget* panel)
+{
+    auto* const dock = new Dock(name, panel, this);
+    addDockWidget(Qt::RightDockWidgetArea, dock);
+    dock->hide();
+    m_panels[name] = dock;
+    connect(dock, &Dock::maximiseRequested, this, [this, dock] { toggleMaximised(dock); });
+    QAction* const item = m_panelMenu->addAction(dock->windowTitle(), this, [this, name, dock] {
+        reveal(name);
+        dock->takeFocus();
+    });
+    item->setObjectName("show " + name);
+}
+
+void Docks::addFixture(const QString& name, QWidget* fixture)
+{
+    m_panels[name] = fixture;
+}
+
+Dock* Docks::dockNamed(const QString& name) const
+{
+    return qobject_cast<Dock*>(m_panels.value(name));
+}
+
+bool Docks::isInFront(const QString& name) const
+{
+    const Dock* const dock = dockNamed(name);
+    return dock && dock->isInFront();
+}
+
+QList<Dock*> Docks::docksInFront() const
+{
+    QList<Dock*> docks = findChildren<Dock*>();
+    docks.removeIf([](const Dock* dock) { return !dock->isInFront(); });
+    std::ranges::sort(docks, {}, [](const Dock* dock) { return std::pair(dock->y(), dock->x()); });
+    return docks;
+}
+
+/// The one with the keyboard, or else the one under the pointer.
+Dock* Docks::currentDock() const
+{
+    Dock* pointedAt = nullptr;
+    for (Dock* dock : docksInFront()) {
+        if (dock->isAncestorOf(QApplication::focusWidget()))
+            return dock;
+        if (dock->underMouse())
+            pointedAt = dock;
+    }
+    return pointedAt;
+}
+
+void Docks::focusNextDock(int direction)
+{
+    const QList<Dock*> docks = docksInFront();
+    const auto holder = std::ranges::find_if(
+        docks, [](const Dock* dock) { return dock->isAncestorOf(QApplication::focusWidget()); });
+    // Between the last and the first, the keys go back to the window, and step again.
+    const qsizetype next =
+        (holder - docks.begin() + direction + docks.size() + 1) % (docks.size() + 1);
+    if (next == docks.size())
+        return parentWidget()->setFocus();
+    docks[next]->activateWindow();
+    docks[next]->takeFocus();
+}
+
+void Docks::arrange(const QString& layout)
+{
+    const auto found = std::ranges::find(dockLayouts(), layout, &DockLayout::name);
+    if (found == dockLayouts().end())
+        refuse("there is no layout named {}", layout.toStdString());
+    keepState();
+    m_layout = &*found;
+    m_layoutChoice->actions().at(found - dockLayouts().begin())->setChecked(true);
+    showLayout();
+}
+
+void Docks::keepState()
+{
+    restoreMaximised();
+    if (m_isSized)
+        m_states[m_layout->name] = saveState();
+}
+
+void Docks::showLayout()
+{
+    m_isSized = isVisible();
+    if (m_states.contains(m_layout->name) && restoreState(m_states[m_layout->name]))
+        return;
+    placeDocks();
+    if (m_isSized)
+        sizeDocks();
+}
+
+void Docks::placeDocks()
+{
+    for (Dock* dock : findChildren<Dock*>()) {
+        dock->setFloating(false);
+        removeDockWidget(dock);
+    }
+    if (Dock* const side = dockNamed(m_layout->side)) {
+        addDockWidget(Qt::LeftDockWidgetArea, side);
+        side->show();
+    }
+    // Qt splits only beside a dock that has no tabs yet, and divides rows before their places.
+    const auto frontOf = [this](const DockLayout::Place& place) {
+        for (const QString& name : place.docks) {
+            if (Dock* const dock = dockNamed(name))
+                return dock;
+        }
+        return dockNamed("output");
+    };
+    for (const auto& row : m_layout->rows) {
+        addDockWidget(Qt::RightDockWidgetArea, frontOf(row.front()), Qt::Vertical);
+        frontOf(row.front())->show();
+    }
+    for (const auto& row : m_layout->rows) {
+        for (size_t i = 1; i < row.size(); ++i) {
+            splitDockWidget(frontOf(row[i - 1]), frontOf(row[i]), Qt::Horizontal);
+            frontOf(row[i])->show();
+        }
+        for (const DockLayout::Place& place : row) {
+            for (const QString& name : place.docks) {
+                if (Dock* const dock = dockNamed(name); dock && dock != frontOf(place)) {
+                    tabifyDockWidget(frontOf(place), dock);
+                    dock->show();
+                }
+            }
+        }
+    }
+    layout()->activate();
+    for (const auto& row : m_layout->rows) {
+        for (const DockLayout::Place& place : row)
+            frontOf(place)->raise();
+    }
+}
+
+void Docks::sizeDocks()
+{
+    Dock* const side = dockNamed(m_layout->side);
+    const int sideWidth = side ? int(width() * SideShare) : 0;
+    for (const auto& row : m_layout->rows) {
+        int total = 0;
+        for (const DockLayout::Place& place : row)
+            total += place.width;
+        QList<QDockWidget*> docks;
+        QList<int> widths;
+        for (const DockLayout::Place& place : row) {
+            for (const QString& name : place.docks) {
+                if (Dock* const dock = dockNamed(name)) {
+                    docks.append(dock);
+                    widths.append((width() - sideWidth) * place.width / total);
+                    break;
+                }
+            }
+        }
+        resizeDocks(docks, widths, Qt::Horizontal);
+        resizeDocks(docks, QList<int>(docks.size(), height() / int(m_layout->rows.size())),
+                    Qt::Vertical);
+    }
+    if (side)
+        resizeDocks({side}, {sideWidth}, Qt::Horizontal);
+    layout()->activate();
+}
+
+void Docks::showEvent(QShowEvent* /*event*/)
+{
+    if (!std::exchange(m_isSized, true) && !m_states.contains(m_layout->name))
+        sizeDocks();
+}
+
+bool Docks::event(QEvent* event)
+{
+    if (event->type() == QEvent::ChildPolished) {
+        if (auto* const tabs = qobject_cast<QTabBar*>(static_cast<QChildEvent*>(event)->child()))
+            tabs->setAccessibleName(tr("Panels"));
+    }
+    return QMainWindow::event(event);
+}
+
+void Docks::reveal(const QString& name)
+{
+    if (!m_panels.contains(name))
+        refuse("there is no panel named {}; there are {}", name.toStdString(),
+               names().join(", ").toStdString());
+    Dock* const dock = dockNamed(name);
+    if (!dock || dock == m_maximised)
+        return;
+    restoreMaximised();
+    // One that this layout leaves out joins the largest that shows.
+    if (dockWidgetArea(dock) == Qt::NoDockWidgetArea) {
+        const QList<Dock*> others = docksInFront();
+        addDockWidget(Qt::RightDockWidgetArea, dock);
+        const auto area = [](const Dock* other) { return other->width() * other->height(); };
+        if (!others.isEmpty())
+            tabifyDockWidget(std::ranges::max(others, {}, area), dock);
+    }
+    dock->show();
+    layout()->activate();
+    dock->raise();
+    layout()->activate();
+}
+
+void Docks::bringForward(const QString& name)
+{
+    if (Dock* const dock = dockNamed(name); !dock->isHidden() && !dock->isFloating())
+        dock->raise();
+}
+
+void Docks::spotlight(const QString& name)
+{
+    if (!name.isEmpty())
+        reveal(name);
+    m_spotlit = name;
+    m_ring->surround(m_panels.value(name));
+}
+
+void Docks::toggleMaximised(Dock* dock)
+{
+    if (!dock || dock == m_maximised)
+        return restoreMaximised();
+    keepState();
+    m_maximised = dock;
+    dock->setFloating(false);
+    dock->showAsMaximised(true);
+    for (Dock* other : findChildren<Dock*>())
+        other->setVisible(other == dock);
+}
+
+void Docks::restoreMaximised()
+{
+    if (Dock* const dock = std::exchange(m_maximised, nullptr)) {
+        dock->showAsMaximised(false);
+        restoreState(m_states[m_layout->name]);
+    }
+}
+
+QMenu* Docks::createPopupMenu()
+{
+    auto* const menu = new QMenu(this);
+    for (Command* command : findChildren<Command*>(Qt::FindDirectChildrenOnly))
+        menu->addAction(command);
+    return menu;
+}
+
+void Docks::readSettings(const QSettings& settings)
+{
+    for (const DockLayout& layout : dockLayouts()) {
+        if (const QVariant state = settings.value("docks/" + layout.name); state.isValid())
+            m_states[layout.name] = state.toByteArray();
+    }
+    showLayout();
+}
+
+void Docks::writeSettings(QSettings& settings)
+{
+    keepState();
+    for (const QString& layout : m_states.keys())
+        settings.setValue("docks/" + layout, m_states[layout]);
+}
+
+} // namespace convscope

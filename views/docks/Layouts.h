@@ -1,0 +1,28 @@
+// Where the docks stand for each kind of work.
+#pragma once
+
+#include <QStringList>
+
+#include <vector>
+
+namespace convscope {
+
+struct DockLayout {
+    struct Place {
+        /// They share the place as tabs, with the first in front.
+        QStringList docks;
+        /// Its share of the row, against its neighbours'.
+        int width = 1;
+    };
+
+    QString name;
+    QString title;
+    /// A dock that has the whole height, to the left of the rows; or none.
+    QString side;
+    std::vector<std::vector<Place>> rows;
+};
+
+/// The first is the one that a new user sees.
+const std::vector<DockLayout>& dockLayouts();
+
+} // namespace convscope
