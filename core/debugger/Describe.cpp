@@ -1,6 +1,7 @@
 #include "debugger/Describe.h"
 
 #include "debugger/Edits.h"
+#include "debugger/StepValues.h"
 
 #include <cctype>
 
@@ -115,6 +116,7 @@ void describeStep(Frame& frame, const Origins& origins, UnitState state)
     const Buffer* const buffer =
         step.buffer < 0 ? nullptr : &origins.outline().buffers[size_t(step.buffer)];
     frame.step = step;
+    frame.values = valuesOfStep(origins, state, frame.selection.position.step);
     frame.variables = state.variables;
     putMentionedFirst(frame);
     if (!state.everyLane.empty())

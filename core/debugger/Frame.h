@@ -9,6 +9,8 @@
 
 namespace convscope {
 
+struct StepValues;
+
 /// What is the same at every step of a unit.
 struct UnitSummary {
     std::string name;
@@ -41,6 +43,8 @@ struct Frame {
     std::string narration;
     /// The tensor elements and the padding that the step loads, stores or multiplies.
     std::vector<Origin> touched;
+    /// What each of the step's values was made from.
+    std::shared_ptr<const StepValues> values;
     /// For each buffer; empty for a tensor.
     std::vector<std::vector<MemoryCell>> memories;
     /// How many words it asks of each bank; empty unless it uses LDS.
