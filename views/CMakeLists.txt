@@ -1,5 +1,5 @@
 if(NOT DEFINED CMAKE_AUTOMOC)
     set(CMAKE_AUTOMOC ON)
 endif()
-convscope_library(views PUBLIC convscope::debugger Qt6::Widgets)
+convscope_library(views PUBLIC convscope::debugger Qt6::Widgets PRIVATE GIF::GIF)
 target_compile_definitions(convscope_views PUBLIC QT_NO_KEYWORDS)

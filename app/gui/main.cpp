@@ -1,9 +1,11 @@
+#include "debugger/Describe.h"
 #include "debugger/Report.h"
 #include "options/Interruption.h"
 #include "options/Options.h"
 #include "tensor/InputError.h"
 #include "views/docks/Docks.h"
 #include "views/drawing/Theme.h"
+#include "views/flow/Animation.h"
 #include "views/window/MainWindow.h"
 
 #include <QApplication>
@@ -47,13 +49,39 @@ ExitStatus takeScreenshot(MainWindow& window, const std::string& file)
     return run.isGood() ? AllWell : KernelWrong;
 }
 
+ExitStatus saveAnimation(const Options& options, Devices& devices)
+{
+    PathRequest path = options.path;
+    path.progress = [](std::string_view, double) { return !Interruption::hasCome(); };
+    const bool saved = showsSavedTrace(options.request, path);
+    Session session = saved ? Session(openTrace(options.request.source, path))
+                            : Session(std::make_shared<const Run>(
+                                runPath(openCase(options.request, path), path, devices)));
+    if (!saved)
+        session.selectOpening();
+    moveTo(session, options.target);
+    const Frame frame = session.frame();
+    if (!frame.unit)
+        refuse("{}", whyNoSteps(session.run()));
+    const Storyboard storyboard =
+        storyboardOf(frame, busySteps(frame), rowNamed(ExtentNames, "extent", options.extent).value,
+                     rowNamed(Paces, "speed", options.speed));
+    const std::vector<int>& size = options.windowSize;
+    if (!exportAnimation(options.animation, frame, storyboard,
+                         size.empty() ? UsualAnimationSize : QSize(size[0], size[1]),
+                         path.progress))
+        refuse("interrupted, so nothing was written");
+    std::cout << printable("Saved " + options.animation + ": " + storyboard.text() + '\n');
+    return session.run().isGood() ? AllWell : KernelWrong;
+}
+
 int runWindow(int argc, char** argv)
 {
     const std::optional<Options> options =
         parseWindowCommandLine({argv + 1, argv + argc}, std::cout);
     if (!options)
         return AllWell;
-    if (!hasDisplay() && options->screenshot.empty())
+    if (!hasDisplay() && options->screenshot.empty() && options->animation.empty())
         refuse(
             "there is no display; --screenshot FILE.png saves a picture of the window without one");
     if (!hasDisplay())
@@ -72,6 +100,8 @@ int runWindow(int argc, char** argv)
     });
     watch.start(200);
     Devices devices;
+    if (!options->animation.empty())
+        return saveAnimation(*options, devices);
     MainWindow window(devices);
     window.start(options->request, options->path, options->target);
     if (options->screenshot.empty())

@@ -266,6 +266,17 @@ std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& ar
     app.add_option("--screenshot", options.screenshot,
                    "print the verdict, save a picture of the window, and quit")
         ->type_name("FILE.png");
+    CLI::Option* const animation = app.add_option("--animation", options.animation,
+                                                  "save an animation of the data flow, and quit")
+                                       ->type_name("FILE.gif")
+                                       ->excludes("--screenshot");
+    app.add_option("--extent", options.extent, "of the animation; by default the phase")
+        ->check(CLI::IsMember({"phase", "unit", "run"}))
+        ->needs(animation);
+    app.add_option("--speed", options.speed,
+                   "of the animation, in steps or units a second; by default 2")
+        ->check(CLI::IsMember({"0.5", "1", "2", "4", "10", "25", "100", "400"}))
+        ->needs(animation);
     app.add_option("--theme", options.theme, "instead of the system's")
         ->check(CLI::IsMember({"light", "dark"}));
     app.add_option("--arrange", options.layout, "how the panels are arranged")
@@ -273,7 +284,7 @@ std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& ar
     app.add_option("--show", options.panels, "bring a panel to the front")
         ->type_name("PANEL")
         ->allow_extra_args(false);
-    app.add_option("--size", options.windowSize, "of the window")
+    app.add_option("--size", options.windowSize, "of the window or the animation")
         ->type_name("WIDTHxHEIGHT")
         ->delimiter('x')
         ->expected(2)

@@ -21,6 +21,10 @@ struct Options {
     std::string saveVariation;
     std::string saveCase;
     std::string screenshot;
+    /// The GIF to write, and what it shows how fast.
+    std::string animation;
+    std::string extent = "phase";
+    std::string speed = "2";
     /// How the window opens. Each is empty if it was not given.
     std::string theme;
     std::string layout;

@@ -109,7 +109,8 @@ TEST_CASE_METHOD(Driver, "keys, buttons and the timeline move through the run", 
     click(strips, strips.stepsRect().center());
     CHECK(std::abs(position().step - frame().stepCount() / 2) < 10);
 
-    choose("speed", "by unit ▾");
+    for (int i = 0; i < 9; ++i)
+        press(Qt::Key_Greater);
     click("play");
     REQUIRE(
         QTest::qWaitFor([this] { return find<QAbstractButton>("play").text() == "Play"; }, 60'000));

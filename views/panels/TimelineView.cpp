@@ -6,32 +6,19 @@
 
 #include <QAction>
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QLabel>
+#include <QSlider>
 #include <QTextDocument>
 #include <QToolButton>
 
 namespace convscope {
 namespace {
 
-struct Speed {
-    const char* name;
-    int pauseMilliseconds;
-    void (*advance)(Session&);
-};
-
-constexpr auto Speeds = std::to_array<Speed>({
-    {"slowly", 500, [](Session& session) { session.stepBy(1); }},
-    {"by step", 40, [](Session& session) { session.stepBy(1); }},
-    {"by 16 steps", 25, [](Session& session) { session.stepBy(16); }},
-    {"by barrier", 200, [](Session& session) { session.toBarrier(1); }},
-    {"by unit", 40,
-     [](Session& session) {
-         session.toUnit(1);
-         const Position at = session.selection().position;
-         session.goTo({at.stage, at.unit, INT64_MAX});
-     }},
-});
+bool isAtEndOfRun(const Frame& frame)
+{
+    return frame.selection.position >= Position{frame.run->program->info().lastStage(),
+                                                frame.stage().units() - 1, frame.stepCount() - 1};
+}
 
 Watchpoint selectedOutput(const Session& session)
 {
@@ -43,7 +30,7 @@ Watchpoint selectedOutput(const Session& session)
 TimelineView::TimelineView()
     : View({})
     , m_controls(new QHBoxLayout)
-    , m_speed(new QComboBox)
+    , m_speed(new QSlider(Qt::Horizontal))
     , m_notice(elidedLabel("notice"))
     , m_narration(elidedLabel("text"))
     , m_position(plainLabel("muted"))
@@ -85,11 +72,8 @@ TimelineView::TimelineView()
     m_play = addControl("play", tr("Play"), tr("Play or pause"), {Qt::Key_Space});
     connect(m_play, &QAction::triggered, this, &TimelineView::togglePlay);
 
-    m_speed->setObjectName("speed");
-    m_speed->setAccessibleName(tr("Speed"));
-    for (const Speed& speed : Speeds)
-        m_speed->addItem(QString(speed.name) + " ▾");
-    m_speed->setCurrentIndex(1);
+    addSpeed();
+
     m_notice->setObjectName("notice");
     m_notice->hide();
     m_narration->setObjectName("narration");
@@ -104,7 +88,7 @@ TimelineView::TimelineView()
         lines->addWidget(label);
     }
     m_controls->setSpacing(4);
-    m_controls->addWidget(m_speed);
+
     m_controls->addWidget(words, 1);
     m_controls->addWidget(m_position);
     body().addLayout(m_controls);
@@ -125,7 +109,7 @@ QAction* TimelineView::addControl(const QString& name, const QString& text, cons
 {
     auto* const action = new Command(this, Menu::Debug, name, help, keys);
     action->setIconText(text);
-    action->setToolTip(QString("%1 (%2)").arg(help, action->keysText()));
+    action->setToolTip(keys.isEmpty() ? help : QString("%1 (%2)").arg(help, action->keysText()));
     action->setEnabled(false);
     if (!text.isEmpty()) {
         auto* const button = new QToolButton;
@@ -148,27 +132,88 @@ QAction* TimelineView::addMove(const QString& name, const QString& text, const Q
     return action;
 }
 
+void TimelineView::addSpeed()
+{
+    const auto addNudge = [this](const QString& name, const QString& help, Qt::Key key, int by) {
+        connect(addControl(name, {}, help, {key}), &QAction::triggered, this,
+                [this, by] { m_speed->setValue(m_speed->value() + by); });
+    };
+    addNudge("slower", tr("Play more slowly"), Qt::Key_Less, -1);
+    addNudge("faster", tr("Play faster"), Qt::Key_Greater, 1);
+
+    QLabel* const label = plainLabel("small");
+    label->setObjectName("speedText");
+    label->setAlignment(Qt::AlignCenter);
+    label->setFixedWidth(124);
+    m_speed->setObjectName("speed");
+    m_speed->setAccessibleName(tr("Speed of playback"));
+    m_speed->setToolTip(tr("Speed of playback (> for faster, < for slower)"));
+    m_speed->setFixedWidth(124);
+    m_speed->setFocusPolicy(Qt::TabFocus);
+    m_speed->setRange(0, Paces.size() - 1);
+    m_speed->setPageStep(1);
+    connect(m_speed, &QSlider::valueChanged, this, [this, label] {
+        label->setText(qt(pace().text()));
+        m_speed->setAccessibleDescription(label->text());
+        Q_EMIT paceChanged(pace(), m_playing);
+        if (m_timer.isActive())
+            awaitNextMove();
+    });
+    m_speed->setValue(UsualPace);
+    auto* const column = new QVBoxLayout;
+    column->setSpacing(0);
+    column->addWidget(m_speed);
+    column->addWidget(label);
+    m_controls->addLayout(column);
+
+    m_skipsIdle =
+        addControl("skipIdle", tr("Data only"), tr("Play only the steps that move data"), {});
+    m_skipsIdle->setCheckable(true);
+    m_skipsIdle->setChecked(true);
+}
+
+const Pace& TimelineView::pace() const
+{
+    return Paces[size_t(m_speed->value())];
+}
+
+void TimelineView::setPlaying(bool playing)
+{
+    m_playing = playing;
+    m_playedFrom.reset();
+    m_timer.stop();
+    m_play->setIconText(playing ? tr("Pause") : tr("Play"));
+    Q_EMIT paceChanged(pace(), playing);
+}
+
 void TimelineView::togglePlay()
 {
-    if (m_playing)
-        return pause();
-    m_playing = true;
-    m_play->setIconText(tr("Pause"));
-    playOne();
+    setPlaying(!m_playing);
+    if (m_playing && isAtEndOfRun(frame()))
+        Q_EMIT moveRequested([](Session& session) { session.goTo({}); });
+    else if (m_playing)
+        playOne();
 }
 
 void TimelineView::pause()
 {
-    m_playing = false;
-    m_playedFrom.reset();
-    m_timer.stop();
-    m_play->setIconText(tr("Play"));
+    setPlaying(false);
 }
 
 void TimelineView::playOne()
 {
     m_playedFrom = frame().selection.position;
-    Q_EMIT moveRequested(Speeds[size_t(m_speed->currentIndex())].advance);
+    m_sinceMove.start();
+    Q_EMIT moveRequested([pace = pace(), skipsIdle = m_skipsIdle->isChecked()](Session& session) {
+        playOn(session, pace, skipsIdle);
+    });
+}
+
+/// The time that a move takes is part of the wait, but values still get their time to cross.
+void TimelineView::awaitNextMove()
+{
+    const qint64 spent = m_sinceMove.isValid() ? m_sinceMove.elapsed() : 0;
+    m_timer.start(int(std::max<qint64>(pace().milliseconds - spent, pace().travelMilliseconds())));
 }
 
 void TimelineView::refresh()
@@ -177,7 +222,7 @@ void TimelineView::refresh()
     if (!frame().unit || std::exchange(m_playedFrom, std::nullopt) == position)
         pause();
     if (m_playing)
-        m_timer.start(Speeds[size_t(m_speed->currentIndex())].pauseMilliseconds);
+        awaitNextMove();
 
     setEnabled(frame().unit != nullptr);
     for (Command* command : findChildren<Command*>())

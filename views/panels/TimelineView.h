@@ -1,10 +1,12 @@
 #pragma once
 
+#include "debugger/Playback.h"
 #include "views/panels/View.h"
 
+#include <QElapsedTimer>
 #include <QTimer>
 
-class QComboBox;
+class QSlider;
 
 namespace convscope {
 
@@ -19,20 +21,28 @@ public:
 
     void pause();
 
+Q_SIGNALS:
+    void paceChanged(const convscope::Pace& pace, bool playing);
+
 private:
     void refresh() override;
     QAction* addControl(const QString& name, const QString& text, const QString& help,
                         const QList<QKeySequence>& keys);
     QAction* addMove(const QString& name, const QString& text, const QString& help,
                      const QList<QKeySequence>& keys, const Move& move);
+    void addSpeed();
+    const Pace& pace() const;
+    void setPlaying(bool playing);
     void togglePlay();
+    void awaitNextMove();
     void playOne();
 
     QHBoxLayout* m_controls;
     QAction* m_play = nullptr;
     QAction* m_nextBarrier = nullptr;
     QAction* m_nextUnit = nullptr;
-    QComboBox* m_speed;
+    QAction* m_skipsIdle = nullptr;
+    QSlider* m_speed;
     QLabel* m_notice;
     QLabel* m_narration;
     QLabel* m_position;
@@ -40,6 +50,7 @@ private:
 
     /// Started again by each frame, so playing never outruns drawing.
     QTimer m_timer;
+    QElapsedTimer m_sinceMove;
     bool m_playing = false;
     std::optional<Position> m_playedFrom;
 };

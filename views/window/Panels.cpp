@@ -1,6 +1,8 @@
 #include "views/window/Panels.h"
 
 #include "views/drawing/Theme.h"
+#include "views/flow/AnimationDialog.h"
+#include "views/flow/FlowView.h"
 #include "views/panels/Banner.h"
 #include "views/panels/ChannelsView.h"
 #include "views/panels/ErrorView.h"
@@ -54,6 +56,10 @@ Panels::Panels(Controller& controller, Opener& opener, Docks& docks, QHBoxLayout
     auto* const deviceLds = new DeviceLdsBar(controller);
     MemoryView* const memory = add("memory", new MemoryView(deviceLds));
     connect(deviceLds, &DeviceLdsBar::ldsRead, memory, &MemoryView::showDeviceLds);
+
+    FlowView* const flow = add("flow", new FlowView);
+    connect(m_timeline, &TimelineView::paceChanged, flow, &FlowView::setPace);
+    AnimationDialog::offerIn(*flow, controller);
 
     SourceView* const source = add("source", new SourceView);
     add("output", new ChannelsView);

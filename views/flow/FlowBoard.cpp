@@ -1,0 +1,270 @@
+#include "views/flow/FlowBoard.h"
+
+#include "views/drawing/Raster.h"
+#include "views/drawing/Theme.h"
+
+#include <QPainter>
+
+#include <cmath>
+
+namespace convscope {
+namespace {
+
+void paintFlowNumber(QPainter& painter, const QRectF& area, const ValueLook& look)
+{
+    if (!look.number || area.width() < 28 || area.height() < 11)
+        return;
+    // Digits are all about as wide, so nothing need be measured.
+    const int room = int(area.width() / (0.62 * painter.font().pixelSize()));
+    const double number = *look.number;
+    const bool whole = number == std::trunc(number) && std::abs(number) < 1e9;
+    QString text = QString::number(number, whole ? 'f' : 'g', whole ? 0 : 3);
+    for (int decimals = 2; text.size() > room && decimals >= 0; --decimals)
+        text = QString::number(number, 'f', decimals);
+    if (text.size() > room)
+        return;
+    painter.setPen(inkOn(look.cell.color));
+    painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, text);
+}
+
+QRectF flowCellRect(const QRectF& area, const Patch& patch, const GridPoint& point)
+{
+    const QSizeF size(area.width() / double(patch.columns()), area.height() / double(patch.rows()));
+    return {area.topLeft()
+                + QPointF(double(point.column) * size.width(), double(point.row) * size.height()),
+            size};
+}
+
+/// The gaps between a patch's tiles stay clear.
+void paintPatch(QPainter& painter, const QRectF& area, const Patch& patch,
+                const std::function<HeatCell(Index)>& cellOf)
+{
+    Raster raster;
+    raster.setGrid({patch.rows(), patch.columns(), [&](GridPoint point) {
+                        const Index element = patch.elementAt(point);
+                        return element < 0 ? HeatCell() : cellOf(element);
+                    }});
+    raster.paint(painter, area, area);
+}
+
+void paintElided(QPainter& painter, const QRectF& area, const QString& text)
+{
+    painter.drawText(area, Qt::AlignCenter,
+                     painter.fontMetrics().elidedText(text, Qt::ElideRight, int(area.width())));
+}
+
+} // namespace
+
+void paintChip(QPainter& painter, const QRectF& area, const ValueLook& look, QRgb edge,
+               double edgeWidth)
+{
+    const double radius = std::min(area.width(), area.height()) / 5;
+    painter.setPen(QPen(QColor::fromRgba(edge), edgeWidth));
+    painter.setBrush(QColor(look.cell.color));
+    painter.drawRoundedRect(area, radius, radius);
+    paintMark(painter, area.adjusted(1, 1, -1, -1), look.cell.mark);
+    paintFlowNumber(painter, area, look);
+}
+
+QString spotText(const Frame& frame, const Spot& spot)
+{
+    switch (spot.kind) {
+    case Spot::Element:
+        return qt(frame.wording->element(Role(spot.owner), spot.index));
+    case Spot::Cell:
+        return qt(frame.wording->cell(spot.owner, spot.index));
+    case Spot::Register:
+        return QObject::tr("a register of %1").arg(qt(frame.wording->lane(spot.lane())));
+    case Spot::Padding:
+        break;
+    }
+    return QObject::tr("padding");
+}
+
+std::optional<QRectF> FlowBoard::cellOf(const Spot& spot) const
+{
+    for (const Block& block : m_blocks) {
+        if (const auto point = block.owns(spot) ? block.patch.pointOf(spot.index) : std::nullopt)
+            return flowCellRect(block.area, block.patch, *point);
+    }
+    return std::nullopt;
+}
+
+QRectF FlowBoard::placeOf(const Spot& spot) const
+{
+    if (const std::optional<QRectF> cell = cellOf(spot))
+        return *cell;
+    const auto owner =
+        std::ranges::find_if(m_blocks, [&](const Block& block) { return block.owns(spot); });
+    const QRectF beside = owner != m_blocks.end()
+                              ? owner->area
+                              : m_cards[spot.is(Role::Output) ? m_cards.size() - 1 : 0].area;
+    return {beside.center().x() - 1, beside.bottom() + 1, 2, 2};
+}
+
+std::optional<Spot> FlowBoard::spotAt(const QPointF& point) const
+{
+    for (const Block& block : m_blocks) {
+        if (!block.area.contains(point) || block.patch.rows() == 0)
+            continue;
+        const QPointF within = point - block.area.topLeft();
+        const auto along = [](double share, Index cells) {
+            return std::min(Index(share * double(cells)), cells - 1);
+        };
+        const Index index =
+            block.patch.elementAt({along(within.y() / block.area.height(), block.patch.rows()),
+                                   along(within.x() / block.area.width(), block.patch.columns())});
+        if (index >= 0)
+            return Spot{block.spot.kind, block.spot.owner, index};
+    }
+    return std::nullopt;
+}
+
+QRectF FlowBoard::laneRect(int lane) const
+{
+    const double height = m_lanes.height() / m_movement.laneCount;
+    return {m_lanes.left(), m_lanes.top() + (lane - m_movement.firstLane) * height, m_lanes.width(),
+            height};
+}
+
+ValueLook FlowBoard::outputLook(Index output) const
+{
+    const OutputWrite* const write = m_frame.unit->outline.writeOf(output);
+    if (!write)
+        return {};
+    if (write->step > m_frame.selection.position.step)
+        return m_colors.special(Special::Unwritten);
+    const double value = write->stored.value;
+    return {m_frame.run->judgement.isWrong(output) && !m_frame.run->heldBack
+                ? HeatCell{theme::colors().wrong, Mark::Crossed}
+                : m_outputScale.cell(value, m_colors.ground),
+            value};
+}
+
+ValueLook FlowBoard::cellLook(const Spot& spot) const
+{
+    const std::vector<MemoryCell>& cells = m_frame.memories[size_t(spot.owner)];
+    if (spot.index < std::ssize(cells))
+        return m_colors.ofValue(cells[size_t(spot.index)].origin, cells[size_t(spot.index)].value);
+    const auto known = m_temporaries.find(spot);
+    return known == m_temporaries.end() ? m_colors.special(Special::Unwritten)
+                                        : m_colors.ofValue(known->second);
+}
+
+ValueLook FlowBoard::lookOf(const Spot& spot) const
+{
+    switch (spot.kind) {
+    case Spot::Element:
+        return spot.is(Role::Output) ? outputLook(spot.index)
+                                     : m_colors.ofElement(Role(spot.owner), spot.index);
+    case Spot::Cell:
+        return cellLook(spot);
+    case Spot::Register: {
+        const auto held = m_movement.registers.find(spot);
+        return held == m_movement.registers.end() ? ValueLook{{theme::colors().panel}, {}}
+                                                  : m_colors.ofValue(held->second);
+    }
+    case Spot::Padding:
+        break;
+    }
+    return m_colors.special(Special::Padding);
+}
+
+void FlowBoard::paintBlock(QPainter& painter, const Block& block) const
+{
+    const theme::Colors& colors = theme::colors();
+    painter.setPen(colors.muted);
+    paintElided(
+        painter,
+        {block.room.left() - 3, block.room.top(), block.room.width() + 6, CaptionHeight - 1},
+        block.caption);
+    const Patch& patch = block.patch;
+    if (patch.rows() == 0)
+        return;
+    const auto look = [&](Index index) {
+        ValueLook result = lookOf({block.spot.kind, block.spot.owner, index});
+        // What lies between the unit's own elements is only there to keep them in their places.
+        if (result.cell.color != 0 && !patch.page().empty()
+            && !std::ranges::binary_search(patch.page(), index))
+            result = {{blended(result.cell.color, colors.well, 0.8)}, {}};
+        return result;
+    };
+    paintPatch(painter, block.area, patch, [&](Index index) { return look(index).cell; });
+
+    const QRectF first = flowCellRect(block.area, patch, {});
+    if (std::min(first.width(), first.height()) < 6)
+        return;
+    for (Index row = 1; row < patch.rows(); ++row)
+        painter.fillRect(QRectF(block.area.left(), flowCellRect(block.area, patch, {row, 0}).top(),
+                                block.area.width(), 1),
+                         QColor(colors.well));
+    for (Index column = 1; column < patch.columns(); ++column)
+        painter.fillRect(QRectF(flowCellRect(block.area, patch, {0, column}).left(),
+                                block.area.top(), 1, block.area.height()),
+                         QColor(colors.well));
+    for (Index i = 0; first.width() >= 28 && i < patch.rows() * patch.columns(); ++i) {
+        const GridPoint point{i / patch.columns(), i % patch.columns()};
+        if (const Index index = patch.elementAt(point); index >= 0)
+            paintFlowNumber(painter, flowCellRect(block.area, patch, point), look(index));
+    }
+}
+
+void FlowBoard::paintOverview(QPainter& painter, const Overview& overview) const
+{
+    const Run& run = *m_frame.run;
+    paintPatch(painter, overview.area, overview.samples, [&](Index element) {
+        if (overview.role == Role::Input)
+            return m_colors.ofElement(Role::Input, element).cell;
+        return m_frame.isWritten(element, run.program->writerOf(element))
+                   ? overview.scale.cell(run.judgement.actual.at(element), m_colors.ground)
+                   : m_colors.special(Special::Unwritten).cell;
+    });
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(theme::colors().control);
+    painter.drawRect(overview.area.adjusted(-1, -1, 0, 0));
+    painter.setPen(theme::colors().selected);
+    if (overview.footprint.isValid())
+        painter.drawRect(overview.footprint.toAlignedRect().adjusted(-1, -1, 0, 0));
+}
+
+void FlowBoard::paintLaneNumbers(QPainter& painter) const
+{
+    if (m_lanes.width() < 120)
+        return;
+    const int selected = m_frame.selection.lane;
+    const int every = int(std::bit_ceil(unsigned(std::ceil(12 / laneRect(0).height()))));
+    for (int lane = m_movement.firstLane; lane < m_movement.firstLane + m_movement.laneCount;
+         ++lane) {
+        if (lane != selected && (lane % every != 0 || std::abs(lane - selected) < every))
+            continue;
+        const QRectF row = laneRect(lane);
+        painter.setPen(lane == selected ? theme::colors().selected : theme::colors().muted);
+        painter.drawText(QRectF(row.left(), row.top(), 16, row.height()),
+                         Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
+                         QString::number(lane));
+    }
+}
+
+void FlowBoard::paint(QPainter& painter) const
+{
+    QFont bold = theme::smallFont();
+    bold.setBold(true);
+    painter.setFont(bold);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const auto& [title, area] : m_cards) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor(theme::colors().well));
+        painter.drawRoundedRect(area, 6, 6);
+        painter.setPen(theme::colors().text);
+        paintElided(painter, {area.left(), area.top() + 2, area.width(), 18}, title);
+    }
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setFont(theme::smallFont());
+    for (const Block& block : m_blocks)
+        paintBlock(painter, block);
+    for (const Overview& overview : m_overviews)
+        paintOverview(painter, overview);
+    paintLaneNumbers(painter);
+}
+
+} // namespace convscope
