@@ -6,11 +6,14 @@
 #include "views/docks/Docks.h"
 #include "views/drawing/Theme.h"
 #include "views/flow/Animation.h"
+#include "views/window/Appearance.h"
 #include "views/window/MainWindow.h"
 
 #include <QApplication>
 #include <QScreen>
 
+#include <QSettings>
+#include <QTemporaryDir>
 #include <QTimer>
 #include <clocale>
 #include <iostream>
@@ -87,10 +90,16 @@ int runWindow(int argc, char** argv)
     if (!hasDisplay())
         qputenv("QT_QPA_PLATFORM", "offscreen");
 
+    std::optional<QTemporaryDir> noSettings;
     int programOnly = 1;
     QApplication application(programOnly, argv);
     std::setlocale(LC_NUMERIC, "C"); // Qt sets the user's locale, and files have decimal points
-    theme::apply(options->theme != "light");
+    QApplication::setOrganizationName("convscope");
+    // A picture is the same for everyone, and leaves no trace in their settings.
+    if (!options->screenshot.empty())
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope,
+                           noSettings.emplace().path());
+    theme::apply(options->theme.empty() ? Appearance::wantsDark() : options->theme == "dark");
     // Ctrl+C closes the window in good order, so that a user's program leaves no files.
     const Interruption interruption;
     QTimer watch;
@@ -103,6 +112,8 @@ int runWindow(int argc, char** argv)
     if (!options->animation.empty())
         return saveAnimation(*options, devices);
     MainWindow window(devices);
+    if (!options->theme.empty())
+        window.appearance().choose(qt(options->theme));
     window.start(options->request, options->path, options->target);
     if (options->screenshot.empty())
         window.resize(window.size().boundedTo(window.screen()->availableSize()));

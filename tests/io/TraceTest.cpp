@@ -1,7 +1,7 @@
+#include "io/Trace.h"
 #include "debugger/Report.h"
 #include "debugger/ResultJson.h"
 #include "debugger/Session.h"
-#include "io/Trace.h"
 #include "io/Zip.h"
 #include "support/Cases.h"
 #include "support/Catch.h"

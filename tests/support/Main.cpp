@@ -8,6 +8,7 @@
 #include <QApplication>
 #endif
 
+#include <QTemporaryDir>
 #include <atomic>
 #include <iostream>
 
@@ -31,9 +32,15 @@ int main(int argc, char** argv)
 #ifdef CONVSCOPE_WINDOW
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    // The tests keep out of the user's own settings, lessons and desktop.
+    const QTemporaryDir home;
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+        qputenv(variable, home.path().toLocal8Bit());
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     int programOnly = 1;
     QApplication application(programOnly, argv);
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    QApplication::setOrganizationName("convscope");
     convscope::theme::apply(true);
 #endif
 

@@ -3,6 +3,7 @@
 #include "debugger/RowShader.h"
 #include "support/Catch.h"
 #include "support/Gpu.h"
+#include "views/commands/Command.h"
 #include "views/docks/Docks.h"
 #include "views/drawing/Heatmap.h"
 #include "views/window/MainWindow.h"
@@ -12,14 +13,21 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenuBar>
 #include <QMimeData>
+#include <QSettings>
 #include <QTabBar>
 #include <QTest>
 
 namespace convscope {
 
+/// A new user's settings.
+struct NoSettings {
+    NoSettings() { QSettings().clear(); }
+};
+
 /// The real window on the opening example, worked only by mouse and key events.
-class Driver {
+class Driver : NoSettings {
 public:
     Driver() { start({"example:cat"}, {}); }
     explicit Driver(std::nullopt_t) {}
@@ -72,6 +80,16 @@ public:
     }
 
     void click(const QString& button) { click(find<QAbstractButton>(button), {8, 8}); }
+
+    /// Opens a command's menu, and clicks it there.
+    void pick(const QString& name)
+    {
+        auto& bar = find<QMenuBar>();
+        auto& command = find<Command>(name);
+        QAction* const title = bar.actions().at(int(command.home()));
+        QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(title).center());
+        click(*title->menu(), title->menu()->actionGeometry(&command).center());
+    }
 
     /// Clicks the tab whose title starts so.
     void showTab(const QString& title)

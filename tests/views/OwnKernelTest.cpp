@@ -205,7 +205,7 @@ TEST_CASE_METHOD(OwnKernelDriver, "a program runs when it is typed, and never fr
 TEST_CASE_METHOD(OwnKernelDriver, "a sweep maps the failures, and a click opens one", "[views]")
 {
     plantFault();
-    click("sweep");
+    pick("sweep");
     auto& map = find<QTableView>("sweepMap");
     std::optional<QAbstractItemModelTester> tester(
         std::in_place, map.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);

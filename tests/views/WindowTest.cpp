@@ -237,7 +237,7 @@ TEST_CASE_METHOD(Driver, "the settings change the variant and the bank model", "
 TEST_CASE_METHOD(Driver, "the table sets the paths side by side, and opens one", "[views]")
 {
     typeProblem("mb1ic3ih8oc4kh3");
-    click("compare");
+    pick("compare");
     auto& table = find<QTableWidget>("comparison");
     REQUIRE(table.rowCount() == 10);
     CHECK(table.item(1, 1)->text() == "match");

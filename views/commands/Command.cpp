@@ -13,7 +13,7 @@ public:
         , m_command(new Command(this, menu, name, text, {key}))
     {
         setObjectName(name);
-        setToolTip(m_command->keysText());
+        setToolTip(keysOf(*m_command));
         m_command->setEnabled(false);
         connect(m_command, &QAction::triggered, this, &QPushButton::click);
     }
@@ -44,8 +44,13 @@ Command::Command(QObject* owner, Menu menu, const QString& name, const QString& 
 
 QString Command::keysText() const
 {
+    return keysOf(*this);
+}
+
+QString keysOf(const QAction& action)
+{
     QStringList names;
-    for (const QKeySequence& key : shortcuts())
+    for (const QKeySequence& key : action.shortcuts())
         names.append(key.toString(QKeySequence::NativeText));
     return names.join(", ");
 }
@@ -55,7 +60,7 @@ QPushButton* commandButton(Command* command, const QString& text)
     auto* const button = new QPushButton(text);
     button->setObjectName(command->objectName());
     const auto follow = [button, command] {
-        const QString keys = command->keysText();
+        const QString keys = keysOf(*command);
         button->setEnabled(command->isEnabled());
         button->setAccessibleName(command->iconText());
         button->setToolTip(command->iconText() + (keys.isEmpty() ? "" : " (" + keys + ')'));

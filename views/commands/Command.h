@@ -19,12 +19,14 @@ public:
             const QList<QKeySequence>& keys = {});
 
     Menu home() const { return m_home; }
-    /// "F5, R", as this system writes them.
     QString keysText() const;
 
 private:
     Menu m_home;
 };
+
+/// "F5, R", as this system writes them.
+QString keysOf(const QAction& action);
 
 /// A button that triggers a command, has its name, and is enabled when it is.
 QPushButton* commandButton(Command* command, const QString& text);

@@ -56,6 +56,11 @@ bool MenuBar::eventFilter(QObject* watched, QEvent* event)
     return QMenuBar::eventFilter(watched, event);
 }
 
+QString MenuItem::name() const
+{
+    return action->text().replace("&&", "&").replace('\t', " – ");
+}
+
 std::vector<MenuItem> itemsOf(const QMenuBar& bar)
 {
     std::vector<MenuItem> items;

@@ -3,6 +3,7 @@
 #include "views/commands/Command.h"
 
 #include <QMenuBar>
+#include <QPointer>
 
 namespace convscope {
 
@@ -24,7 +25,11 @@ protected:
 struct MenuItem {
     /// The menus that lead to it: "File", "Recent".
     QStringList menus;
-    QAction* action = nullptr;
+    /// Null once it has left its menu.
+    QPointer<QAction> action;
+
+    /// As the menu shows it.
+    QString name() const;
 };
 
 /// Everything that can be chosen from a menu bar, in order, submenus included.

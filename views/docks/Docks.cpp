@@ -244,13 +244,18 @@ void Docks::showEvent(QShowEvent* /*event*/)
         sizeDocks();
 }
 
-bool Docks::event(QEvent* event)
+void Docks::childEvent(QChildEvent* event)
 {
-    if (event->type() == QEvent::ChildPolished) {
-        if (auto* const tabs = qobject_cast<QTabBar*>(static_cast<QChildEvent*>(event)->child()))
-            tabs->setAccessibleName(tr("Panels"));
+    // Qt makes tab bars as it needs them, and a child is not yet whole when it is added.
+    if (event->added()) {
+        QMetaObject::invokeMethod(
+            this,
+            [this] {
+                for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+                    tabs->setAccessibleName(tr("Panels"));
+            },
+            Qt::QueuedConnection);
     }
-    return QMainWindow::event(event);
 }
 
 void Docks::reveal(const QString& name)
@@ -318,8 +323,9 @@ QMenu* Docks::createPopupMenu()
     return menu;
 }
 
-void Docks::readSettings(const QSettings& settings)
+void Docks::readSettings()
 {
+    const QSettings settings;
     for (const DockLayout& layout : dockLayouts()) {
         if (const QVariant state = settings.value("docks/" + layout.name); state.isValid())
             m_states[layout.name] = state.toByteArray();
@@ -327,8 +333,9 @@ void Docks::readSettings(const QSettings& settings)
     showLayout();
 }
 
-void Docks::writeSettings(QSettings& settings)
+void Docks::writeSettings()
 {
+    QSettings settings;
     keepState();
     for (const QString& layout : m_states.keys())
         settings.setValue("docks/" + layout, m_states[layout]);

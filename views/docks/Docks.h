@@ -6,7 +6,6 @@
 #include <QMap>
 
 class QActionGroup;
-class QSettings;
 
 namespace convscope {
 
@@ -39,14 +38,15 @@ public:
     const QString& spotlit() const { return m_spotlit; }
     bool isInFront(const QString& name) const;
 
-    void readSettings(const QSettings& settings);
-    void writeSettings(QSettings& settings);
+    /// Shows the first layout, as it was last left. Call it when every dock has been added.
+    void readSettings();
+    void writeSettings();
 
     QMenu* createPopupMenu() override;
 
 protected:
     void showEvent(QShowEvent* event) override;
-    bool event(QEvent* event) override;
+    void childEvent(QChildEvent* event) override;
 
 private:
     void addCommands();

@@ -30,16 +30,18 @@ QPushButton, QToolButton, QComboBox {
 QPushButton:hover, QToolButton:hover, QComboBox:hover { border-color: @hatch; }
 QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus { border-color: @blue; }
 QPushButton:disabled, QToolButton:disabled, QComboBox:disabled { color: @hatch; }
-QPushButton[role="main"]:enabled { background: #2f6fde; color: white; }
+QPushButton#export:enabled, QPushButton[role="main"]:enabled { background: #2f6fde; color: white; }
 QPushButton[role="tab"] { background: none; color: @muted; padding: 2px 6px; font-size: 12px; }
 QPushButton[role="tab"]:checked { background: @control; color: @text; }
 QPushButton[role="link"] { background: none; color: @link; padding: 2px 0; font-size: 12px; }
 QToolButton::menu-indicator { image: none; }
 QComboBox::drop-down { border: none; width: 0; }
 QLineEdit { background: @field; border: 1px solid transparent; border-radius: 5px; padding: 5px 9px; }
-QPlainTextEdit, QTableView, QListWidget, QAbstractScrollArea#channels { background: @panel; border: none; }
+QPlainTextEdit, QTextBrowser, QTableView, QTreeView, QListWidget, QAbstractScrollArea#channels { background: @panel; border: none; }
 QPlainTextEdit[role="well"] { background: @well; border-radius: 5px; }
 QDialog QPlainTextEdit[role="well"] { background: @field; border: 1px solid @control; }
+QTreeView::item { padding: 3px; }
+QTreeView::item:selected { background: @chosen; color: @text; }
 QTableView, QListWidget { selection-background-color: @chosen; selection-color: @text; }
 QComboBox#file, QLineEdit#laneFilter { padding: 1px 7px; font-size: 12px; }
 QTableCornerButton::section, QHeaderView { background: @panel; border: none; }

@@ -200,12 +200,14 @@ QLabel* dialogTitle(const QString& text)
     return label;
 }
 
-QPlainTextEdit* textWell(const char* name)
+QPlainTextEdit* textWell(const char* name, const QString& accessibleName)
 {
     auto* const well = new QPlainTextEdit;
     well->setObjectName(name);
     well->setProperty("role", "well");
+    well->setAccessibleName(accessibleName);
     well->setReadOnly(true);
+    well->setTabChangesFocus(true);
     well->setFont(theme::fixedFont());
     return well;
 }

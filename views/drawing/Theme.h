@@ -65,6 +65,6 @@ QPushButton* tabButton(const QString& text, bool chosen);
 QPushButton* dialogButton(const char* name, const QString& text);
 QLabel* dialogTitle(const QString& text);
 /// Fixed-width text to read and to copy.
-QPlainTextEdit* textWell(const char* name);
+QPlainTextEdit* textWell(const char* name, const QString& accessibleName = {});
 
 } // namespace convscope

@@ -34,7 +34,9 @@ Controller::Controller(Devices& devices, QObject* parent)
     connect(&m_jobs, &Jobs::becameIdle, this, &Controller::becameIdle);
     connect(&m_load, &Task::failed, this, &Controller::failed);
     connect(&m_load, &Task::runningChanged, this, &Controller::loadingChanged);
+    connect(&m_jobs, &Jobs::becameIdle, this, &Controller::freeRetired);
     connect(&m_load, &Task::advanced, this, [this](const QString& activity, int percent) {
+        m_loadHeeds = activity != "finished";
         if (activity.startsWith("waiting"))
             Q_EMIT advanced(qt(capitalised(activity.toStdString())), percent);
         else if (activity != "finished")
@@ -46,6 +48,7 @@ Controller::Controller(Devices& devices, QObject* parent)
 void Controller::load(const PathRequest& path, Keeping keeping, const MakeSession& makeSession)
 {
     m_path = path;
+    m_loadHeeds = false;
     if (!m_frame)
         m_retry = [=, this] { load(path, keeping, makeSession); };
     const auto keep = [keeping](Session& session, const Frame& earlier) {
@@ -82,6 +85,7 @@ void Controller::load(const PathRequest& path, Keeping keeping, const MakeSessio
             };
         }
     });
+    Q_EMIT advanced(tr("Running the problem, and checking its output"), -1);
 }
 
 void Controller::adopt(const std::shared_ptr<Session>& session, const FramePointer& frame,
@@ -89,10 +93,27 @@ void Controller::adopt(const std::shared_ptr<Session>& session, const FramePoint
 {
     m_cancelledMove = m_latestMove.load();
     m_retry = nullptr;
+    if (m_frame)
+        m_retired.insert(m_retired.end(), {m_session, m_frame->run});
     m_session = session;
     m_path = m_openPath = requestBehind(*frame->run, std::move(path));
     Q_EMIT opened(frame);
     show(frame);
+}
+
+void Controller::freeRetired()
+{
+    const auto unused =
+        std::ranges::partition(m_retired, [](const auto& held) { return held.use_count() > 1; });
+    if (unused.empty())
+        return;
+    const auto last =
+        std::make_shared<std::vector<std::shared_ptr<const void>>>(unused.begin(), unused.end());
+    m_retired.erase(unused.begin(), unused.end());
+    m_jobs.start(Jobs::Errands, [last]() -> Finish {
+        last->clear();
+        return {};
+    });
 }
 
 void Controller::show(FramePointer frame)
@@ -209,8 +230,15 @@ void Controller::move(const Move& move)
 
 void Controller::cancel()
 {
-    m_load.cancel();
     m_cancelledMove = m_latestMove.load();
+    if (!isLoading() || std::exchange(m_loadHeeds, false))
+        return m_load.cancel();
+    m_load.drop();
+    if (m_frame)
+        m_path = m_openPath;
+    Q_EMIT loadingChanged(false);
+    Q_EMIT failed(m_frame ? tr("Cancelled. What was open is still open.")
+                          : tr("Cancelled. Open something else, or choose an example."));
 }
 
 void Controller::saveTrace(const std::string& file)

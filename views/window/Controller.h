@@ -33,7 +33,8 @@ public:
 
     /// A later move cancels one whose search has already taken long.
     void move(const Move& move);
-    /// Ends the search that is under way, for a cause or for a stop. What it has found is shown.
+    /// Ends the search that is under way, for a cause or for a stop, and shows what it has found. A
+    /// load that is not searching is given up.
     void cancel();
     void saveTrace(const std::string& file);
     void listDevices();
@@ -57,6 +58,7 @@ Q_SIGNALS:
     void shaderFailed(const convscope::PathRequest& path, const std::vector<std::string>& files);
     void saved(const QString& file);
     void loadingChanged(bool loading);
+    /// `percent` is negative if it cannot be told.
     void advanced(const QString& activity, int percent);
     void searchEnded();
     void devicesListed(const std::vector<convscope::DeviceInfo>& devices);
@@ -71,6 +73,7 @@ private:
     void adopt(const std::shared_ptr<Session>& session, const FramePointer& frame,
                PathRequest path);
     void show(FramePointer frame);
+    void freeRetired();
 
     Devices& m_devices;
     std::shared_ptr<Session> m_session;
@@ -78,6 +81,11 @@ private:
     PathRequest m_path;
     PathRequest m_openPath;
     std::function<void()> m_retry;
+    /// The load is at work that ends early when it is cancelled.
+    bool m_loadHeeds = false;
+    /// Earlier runs and sessions. Freeing a large one takes several frames, so a job does it once
+    /// no view holds it.
+    std::vector<std::shared_ptr<const void>> m_retired;
     std::atomic<int> m_latestMove = 0;
     std::atomic<int> m_cancelledMove = 0;
     /// After all that its jobs use, so that it waits for them before that goes.

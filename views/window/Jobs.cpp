@@ -11,9 +11,15 @@ Jobs::Jobs()
 {
     for (QThreadPool& pool : m_pools)
         pool.setMaxThreadCount(1);
+    m_pools[Loads].setMaxThreadCount(2);
 }
 
 Jobs::~Jobs()
+{
+    close();
+}
+
+void Jobs::close()
 {
     m_closing = true;
     for (QThreadPool& pool : m_pools)

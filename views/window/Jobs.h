@@ -16,12 +16,15 @@ class Jobs final : public QObject {
     Q_OBJECT
 
 public:
-    /// Each runs its jobs in order, and does not wait for the others.
+    /// Each starts its jobs in order, and does not wait for the others. Only a load may start
+    /// before the last has ended, so that one that was given up does not hold the next.
     enum Queue : std::uint8_t { Loads, Moves, Studies, Errands, QueueCount };
 
     Jobs();
-    /// Waits for every job. Those that can be cancelled are.
     ~Jobs() override;
+
+    /// Waits for every job. Those that can be cancelled are.
+    void close();
 
     void start(Queue queue, std::function<Finish()> job);
     bool isIdle() const { return m_count == 0; }

@@ -20,8 +20,8 @@ LaunchDialog::LaunchDialog(Jobs& jobs, std::string shader, QWidget* parent)
     , m_task(jobs, Jobs::Errands)
     , m_entry(new QLineEdit)
     , m_defines(new QLineEdit)
-    , m_text(textWell("launchText"))
-    , m_gaps(textWell("launchGaps"))
+    , m_text(textWell("launchText", tr("Launch file")))
+    , m_gaps(textWell("launchGaps", tr("What is left to fill in")))
     , m_save(dialogButton("saveLaunch", tr("Save it beside the shader, and run")))
 {
     setAttribute(Qt::WA_DeleteOnClose);

@@ -63,7 +63,7 @@ LayersDialog::LayersDialog(Controller& controller, CaseRequest request, PathRequ
     , m_search(new QLineEdit)
     , m_path(new Choice(tr("Check")))
     , m_table(new QTableWidget(0, int(layerCells({}).size())))
-    , m_detail(textWell("layerDetail"))
+    , m_detail(textWell("layerDetail", tr("The selected layer")))
     , m_status(plainLabel("title"))
     , m_checkAll(dialogButton("checkAll", tr("Check all")))
     , m_open(dialogButton("openLayer", tr("Open the layer")))

@@ -5,15 +5,19 @@
 #include "views/drawing/Theme.h"
 #include "views/panels/Banner.h"
 #include "views/panels/TimelineView.h"
+#include "views/window/Appearance.h"
+#include "views/window/History.h"
 #include "views/window/MessageBar.h"
 #include "views/window/Opener.h"
 #include "views/window/Panels.h"
 #include "views/window/ProgressBar.h"
 #include "views/window/Toolbar.h"
+#include "views/window/WindowCommands.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>
 #include <QPushButton>
+#include <QSettings>
 
 namespace convscope {
 
@@ -26,37 +30,49 @@ MainWindow::MainWindow(Devices& devices)
     setAcceptDrops(true);
     setFocusPolicy(Qt::ClickFocus);
     resize(1600, 960);
+    restoreGeometry(QSettings().value("geometry").toByteArray());
 
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 2, 10, 8);
-    column->setSpacing(6);
+    // The menus list commands in the order in which their owners join the window.
+    addOpeningCommands(*this, m_controller, *m_opener);
+    addProblemCommands(*this, m_controller);
+    const auto* const history = new History(m_controller, this);
+    auto* const menus = new MenuBar;
+    auto* const menuRow = new QHBoxLayout;
+    menuRow->setSpacing(2);
+    menuRow->addWidget(menus, 1);
+    for (const auto& [name, arrow] : {std::pair{"goBack", "←"}, std::pair{"goForward", "→"}}) {
+        QPushButton* const button = commandButton(history->findChild<Command*>(name), arrow);
+        button->setProperty("role", "tab");
+        menuRow->addWidget(button);
+    }
+    const auto* const panels = new Panels(m_controller, *m_opener, *m_docks, *menuRow);
+
     auto* const top = new QVBoxLayout;
     top->setSpacing(2);
-    column->addLayout(top);
-    auto* const menuRow = new QHBoxLayout;
     top->addLayout(menuRow);
-    auto* const toolbar = new Toolbar(m_controller, *m_opener);
-    top->addWidget(toolbar);
-    top->addWidget(new ProgressBar(m_controller));
-    auto* const menus = new MenuBar;
-    menuRow->addWidget(menus, 1);
-
     auto* const message = new MessageBar;
-    column->addWidget(message);
-    auto* const verdict = new QHBoxLayout;
-    column->addLayout(verdict);
-    column->addWidget(m_docks, 1);
-    const auto* const panels = new Panels(m_controller, *m_opener, *m_docks, *menuRow);
     QPushButton* const layers =
         keyedButton("layers", tr("Layers…"), Qt::CTRL | Qt::Key_L, Menu::Problem);
     layers->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     layers->hide();
-    verdict->addWidget(layers);
-    verdict->addWidget(panels->banner(), 1);
+    auto* const verdict = new QGridLayout;
+    verdict->addWidget(layers, 0, 0);
+    verdict->addWidget(panels->banner(), 0, 1);
+    verdict->addWidget(new ProgressBar(m_controller), 0, 1);
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 2, 10, 8);
+    column->setSpacing(6);
+    column->addLayout(top);
+    column->addWidget(message);
+    column->addLayout(verdict);
+    column->addWidget(m_docks, 1);
     column->addWidget(panels->timeline());
+    top->addWidget(new Toolbar(m_controller, *m_opener, this));
 
+    m_appearance = new Appearance(this);
+    addHelpCommands(*this, *menus);
     menus->gather(*this);
-    m_docks->arrange(m_docks->layoutName());
+    m_docks->readSettings();
     setFocus();
 
     connect(m_opener, &Opener::layersListed, layers, &QWidget::show);
@@ -73,6 +89,7 @@ MainWindow::MainWindow(Devices& devices)
 MainWindow::~MainWindow()
 {
     hide();
+    m_controller.jobs().close();
     while (!children().isEmpty())
         delete children().constLast();
 }
@@ -81,6 +98,12 @@ void MainWindow::start(const CaseRequest& request, const PathRequest& path, cons
 {
     m_opener->start(request, path, target);
     m_controller.listDevices();
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/)
+{
+    m_docks->writeSettings();
+    QSettings().setValue("geometry", saveGeometry());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -6,6 +6,7 @@
 
 namespace convscope {
 
+class Appearance;
 class Docks;
 class Opener;
 
@@ -22,8 +23,10 @@ public:
     void start(const CaseRequest& request, const PathRequest& path, const Target& target = {});
     Controller& controller() { return m_controller; }
     Docks& docks() { return *m_docks; }
+    Appearance& appearance() { return *m_appearance; }
 
 protected:
+    void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -31,6 +34,7 @@ private:
     Controller m_controller;
     Opener* m_opener;
     Docks* m_docks;
+    Appearance* m_appearance = nullptr;
 };
 
 } // namespace convscope

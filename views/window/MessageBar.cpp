@@ -18,7 +18,7 @@ MessageBar::MessageBar()
     m_text->setMaximumHeight(160);
     m_text->setMinimumWidth(1);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* const dismiss = keyedButton("dismiss", tr("Dismiss"), Qt::Key_Escape, Menu::View);
+    auto* const dismiss = keyedButton("dismiss", tr("Dismiss"), Qt::Key_Escape, Menu::Problem);
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
     auto* const row = new QHBoxLayout(this);
     row->setContentsMargins(11, 5, 5, 5);

@@ -35,8 +35,14 @@ Opener::Opener(Controller& controller, QWidget* window)
 void Opener::recognise(const CaseRequest& request,
                        const std::function<void(const Arrival&)>& proceed)
 {
-    m_recognition.start([=](const Task::Link&) -> Finish {
-        return [proceed, arrival = arrivalOf(request)] { proceed(arrival); };
+    m_recognition.start([=, this](const Task::Link&) -> Finish {
+        const QFileInfo source(qt(request.source));
+        const QString file = source.isFile() || source.isDir() ? source.filePath() : QString();
+        return [=, this, arrival = arrivalOf(request)] {
+            if (!file.isEmpty())
+                Q_EMIT fileOpened(file);
+            proceed(arrival);
+        };
     });
 }
 

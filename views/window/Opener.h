@@ -35,6 +35,8 @@ public:
 
 Q_SIGNALS:
     void layersListed();
+    /// Or a folder.
+    void fileOpened(const QString& file);
 
 private:
     /// Finds what the request is, off the UI thread.

@@ -2,14 +2,13 @@
 
 #include "views/window/Controller.h"
 
+#include <QFrame>
 #include <QTimer>
-#include <QWidget>
 
 namespace convscope {
 
-/// A thin line while something loads. If a search for a cause or for a stop takes long, also what
-/// it is doing and a way to cancel it.
-class ProgressBar final : public QWidget {
+/// What a load or a search is doing, with Cancel. It shows once the work has taken long.
+class ProgressBar final : public QFrame {
     Q_OBJECT
 
 public:

@@ -75,6 +75,7 @@ void SettingsDialog::addVariant(QFormLayout& form, const Run& run)
                                   const std::string& text) {
         auto* const field = new QLineEdit(qt(text));
         field->setObjectName(name);
+        field->setAccessibleName(label);
         form.addRow(plainLabel("text", label), field);
         return field;
     };

@@ -71,7 +71,7 @@ SweepDialog::SweepDialog(Controller& controller, QWidget* parent)
     , m_map(new SweepMap(this))
     , m_table(new QTableView)
     , m_across(plainLabel("muted"))
-    , m_summary(textWell("sweepSummary"))
+    , m_summary(textWell("sweepSummary", tr("What the sweep found")))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Sweep"));

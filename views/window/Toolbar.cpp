@@ -1,18 +1,12 @@
 #include "views/window/Toolbar.h"
 
 #include "debugger/Report.h"
-#include "debugger/Suiting.h"
 #include "io/Descriptor.h"
 #include "problem/Fill.h"
 #include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
-#include "views/window/ComparisonDialog.h"
-#include "views/window/EditorDialog.h"
 #include "views/window/Opener.h"
 #include "views/window/PathChoice.h"
-#include "views/window/SettingsDialog.h"
-#include "views/window/ShrinkDialog.h"
-#include "views/window/SweepDialog.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -56,8 +50,9 @@ private:
 
 } // namespace
 
-Toolbar::Toolbar(Controller& controller, Opener& opener)
-    : m_controller(controller)
+Toolbar::Toolbar(Controller& controller, Opener& opener, QWidget* window)
+    : QWidget(window)
+    , m_controller(controller)
     , m_opener(opener)
     , m_descriptor(new ProblemBox(opener))
     , m_data(new Choice(tr("Data")))
@@ -66,8 +61,10 @@ Toolbar::Toolbar(Controller& controller, Opener& opener)
     auto* const row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(5);
-    addOpen();
-    addExamples();
+    addMenu("open", tr("Open"), new QMenu(this))
+        ->addActions(commandNamed("openFile")->parent()->findChildren<QAction*>());
+    addMenu("examples", tr("Examples"), commandNamed("examples")->menu());
+    addButton("lessons", tr("Lessons"));
     m_descriptor->setObjectName("descriptor");
     m_descriptor->setAccessibleName(tr("Problem"));
     m_descriptor->setFont(theme::fixedFont());
@@ -76,28 +73,23 @@ Toolbar::Toolbar(Controller& controller, Opener& opener)
     m_descriptor->setMinimumWidth(165);
     m_device->setMaximumWidth(180);
     row->addWidget(m_descriptor, 40);
-    addButton("edit", tr("Edit…"), Qt::CTRL | Qt::Key_P,
-              [this] { (new EditorDialog(m_controller, this))->show(); });
+    addButton("edit", tr("Edit…"));
     auto* const path = new PathChoice(controller);
-    m_needRun.insert(m_needRun.end(), {m_data, path});
     for (QWidget* choice : std::initializer_list<QWidget*>{m_data, path, m_device})
         row->addWidget(choice);
-    addButton("settings", tr("Settings…"), Qt::CTRL | Qt::Key_Comma, [this] { askForSettings(); });
+    addButton("settings", tr("Settings…"));
     row->addStretch(1);
-    addButton("compare", tr("Compare…"), Qt::CTRL | Qt::Key_K,
-              [this] { (new ComparisonDialog(m_controller, this))->open(); });
-    addButton("sweep", tr("Sweep…"), Qt::CTRL | Qt::Key_E,
-              [this] { (new SweepDialog(m_controller, this))->show(); });
-    addButton("shrink", tr("Shrink…"), Qt::CTRL | Qt::Key_M,
-              [this] { (new ShrinkDialog(m_controller, this))->show(); });
-    addButton("saveTrace", tr("Save trace…"), QKeySequence::Save,
-              [this] { m_opener.askWhereToSave(); });
+    addButton("shrink", tr("Shrink…"));
+    addButton("export", tr("Export report…"));
+    addKeys(path);
 
     m_data->addItems({tr("the case's own"), "cat.png", tr("a picture or tensor file…")});
     for (const auto& fill : FillNames)
         m_data->addItem(qt(fill.name));
-    for (QWidget* widget : m_needRun)
-        widget->setEnabled(false);
+    for (QWidget* choice : std::initializer_list<QWidget*>{m_data, path}) {
+        choice->setEnabled(false);
+        connect(&controller, &Controller::opened, choice, [choice] { choice->setEnabled(true); });
+    }
 
     connect(path, &PathChoice::shaderWanted, &opener, &Opener::askForShader);
     connect(m_descriptor, &QLineEdit::returnPressed, this, &Toolbar::openDescriptor);
@@ -118,50 +110,44 @@ Toolbar::Toolbar(Controller& controller, Opener& opener)
     });
 }
 
-void Toolbar::addButton(const char* name, const QString& text, const QKeySequence& key,
-                        const std::function<void()>& act)
+Command* Toolbar::commandNamed(const char* name) const
 {
-    QPushButton* const button = keyedButton(name, text, key, Menu::Problem);
-    connect(button, &QPushButton::clicked, this, act);
-    layout()->addWidget(m_needRun.emplace_back(button));
+    return parent()->findChild<Command*>(name);
 }
 
-QMenu* Toolbar::addMenu(const char* name, const QString& text)
+void Toolbar::addButton(const char* command, const QString& text)
+{
+    if (commandNamed(command))
+        layout()->addWidget(commandButton(commandNamed(command), text));
+}
+
+QMenu* Toolbar::addMenu(const char* name, const QString& text, QMenu* menu)
 {
     auto* const button = new QToolButton;
     button->setObjectName(name);
     button->setText(text + " ▾");
+    button->setAccessibleName(text);
     button->setPopupMode(QToolButton::InstantPopup);
-    button->setMenu(new QMenu(button));
+    button->setMenu(menu);
     layout()->addWidget(button);
-    return button->menu();
+    return menu;
 }
 
-void Toolbar::addOpen()
+void Toolbar::addKeys(QComboBox* path)
 {
-    QMenu* const menu = addMenu("open", tr("Open"));
-    const auto add = [&](const QString& text, const QKeySequence& key, void (Opener::*act)()) {
-        QAction* const action = menu->addAction(text, &m_opener, act);
-        action->setShortcut(key);
-        addAction(action);
-    };
-    add(tr("A file…"), QKeySequence::Open, &Opener::askForAnything);
-    add(tr("A folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, &Opener::askForFolder);
-    add(tr("What is on the clipboard"), QKeySequence::Paste, &Opener::paste);
-}
-
-void Toolbar::addExamples()
-{
-    QMenu* const menu = addMenu("examples", tr("Examples"));
-    for (const Path& path : builtInPaths()) {
-        if (path.isFaulty() && !(&path - 1)->isFaulty())
-            menu->addSeparator();
-        menu->addAction(qt(path.name) + '\t' + qt(path.summary), this, [this, &path] {
-            PathRequest request = withoutPath(m_controller.path());
-            request.name = path.name;
-            m_controller.open({.source = std::string(path.example), .flags = path.exampleFlags},
-                              request);
-        });
+    connect(new Command(this, Menu::Problem, "typeProblem", tr("Type a problem"),
+                        {Qt::CTRL | Qt::Key_T}),
+            &QAction::triggered, this, [this] {
+                m_descriptor->setFocus();
+                m_descriptor->selectAll();
+            });
+    for (QComboBox* choice : {m_data, path, m_device}) {
+        connect(new Command(this, Menu::Problem, "choose " + choice->objectName(),
+                            tr("Choose the %1…").arg(choice->objectName())),
+                &QAction::triggered, choice, [choice] {
+                    if (choice->isEnabled())
+                        choice->showPopup();
+                });
     }
 }
 
@@ -201,16 +187,6 @@ void Toolbar::showRun(const Run& run)
         m_data->setCurrentIndex(PhotographData);
     }
     showDevice();
-    for (QWidget* widget : m_needRun)
-        widget->setEnabled(true);
-}
-
-void Toolbar::askForSettings()
-{
-    auto* const dialog = new SettingsDialog(*m_controller.frame()->run, m_controller.path(), this);
-    connect(dialog, &QDialog::accepted, this,
-            [this, dialog] { m_controller.runPath(dialog->path()); });
-    dialog->open();
 }
 
 void Toolbar::openDescriptor()

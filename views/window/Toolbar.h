@@ -10,6 +10,7 @@ class QMenu;
 
 namespace convscope {
 
+class Command;
 class Opener;
 
 /// Chooses the problem, its data, the path and the device. It always shows what is open: a choice
@@ -18,29 +19,26 @@ class Toolbar final : public QWidget {
     Q_OBJECT
 
 public:
-    Toolbar(Controller& controller, Opener& opener);
+    /// Its buttons are for commands that `window` already has.
+    Toolbar(Controller& controller, Opener& opener, QWidget* window);
 
 private:
-    /// It is enabled once something is open.
-    void addButton(const char* name, const QString& text, const QKeySequence& key,
-                   const std::function<void()>& act);
-    QMenu* addMenu(const char* name, const QString& text);
-    void addOpen();
-    void addExamples();
+    Command* commandNamed(const char* name) const;
+    void addButton(const char* command, const QString& text);
+    QMenu* addMenu(const char* name, const QString& text, QMenu* menu);
+    void addKeys(QComboBox* path);
     void showRun(const Run& run);
     void showDevices(const std::vector<DeviceInfo>& devices);
     void showDevice();
     void openDescriptor();
     void chooseData();
     void chooseDevice(int item);
-    void askForSettings();
 
     Controller& m_controller;
     Opener& m_opener;
     QLineEdit* m_descriptor;
     QComboBox* m_data;
     QComboBox* m_device;
-    std::vector<QWidget*> m_needRun;
 };
 
 } // namespace convscope
