@@ -14,6 +14,7 @@ constexpr auto Commands = std::to_array<Named<Command>>({{"check", checkCommand}
                                                          {"step", stepCommand},
                                                          {"sweep", sweepCommand},
                                                          {"shrink", shrinkCommand},
+                                                         {"report", reportCommand},
                                                          {"show", showCommand},
                                                          {"layers", layersCommand},
                                                          {"init", initCommand},

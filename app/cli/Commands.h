@@ -17,6 +17,7 @@ Outcome showCommand(const Options& options, Devices& devices);
 Outcome stepCommand(const Options& options, Devices& devices);
 Outcome sweepCommand(const Options& options, Devices& devices);
 Outcome shrinkCommand(const Options& options, Devices& devices);
+Outcome reportCommand(const Options& options, Devices& devices);
 Outcome initCommand(const Options& options, Devices& devices);
 Outcome pathsCommand(const Options& options, Devices& devices);
 

@@ -138,6 +138,20 @@ void addPositionOptions(CLI::App& app, Options& options)
                    [&](int lane) { options.target.lane = lane; });
 }
 
+void addReportOptions(CLI::App& app, Options& options)
+{
+    app.add_option("-o,--output", options.reportFile,
+                   ".md, .html, .png, .json, .csv or .py; by default Markdown is printed")
+        ->type_name("FILE");
+    app.add_option(
+           "--format", options.format,
+           "markdown, html, png, perfetto, csv, numpy or pytorch; the default goes by the name")
+        ->type_name("NAME");
+    addOption<std::string>(app, "--note", "TEXT", "your own words, in place of a trace's notes",
+                           [&](const std::string& text) { options.note = text; });
+    addPositionOptions(app, options);
+}
+
 bool namesItsTensors(const CaseRequest& request)
 {
     return request.flags.contains("input") && request.flags.contains("weights");
@@ -179,6 +193,8 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         *app.add_subcommand("sweep", "Run a grid of problems, and map where they fail");
     CLI::App& shrink =
         *app.add_subcommand("shrink", "Find the smallest problem that fails in the same way");
+    CLI::App& report = *app.add_subcommand(
+        "report", "Write a summary, a page, the steps or a script, to send to someone");
     CLI::App& show = *app.add_subcommand(
         "show", "Print a case as it was understood, and as other tools write it");
     CLI::App& layers = *app.add_subcommand(
@@ -188,12 +204,12 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         *app.add_subcommand("paths", "List the built-in paths and the Vulkan devices");
     for (CLI::App* command : {&check, &step, &sweep, &shrink, &show, &layers, &init, &paths})
         command->add_flag("--json", options.json, "print one JSON object");
-    for (CLI::App* command : {&check, &step, &sweep, &shrink}) {
+    for (CLI::App* command : {&check, &step, &sweep, &shrink, &report}) {
         addCaseOptions(*command, options);
         addPathOptions(*command, options);
         addCheckOptions(*command, options.path.checks);
     }
-    for (CLI::App* command : {&check, &step, &shrink})
+    for (CLI::App* command : {&check, &step, &shrink, &report})
         command->add_option("--trace", options.trace, "save a trace")->type_name("FILE.convtrace");
     for (CLI::App* command : {&check, &shrink})
         command
@@ -233,6 +249,7 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
     init.add_option("--entry", options.entry, "the entry point")->type_name("NAME");
     init.add_option("-o,--output", options.launchFile, "the default is beside the shader")
         ->type_name("FILE.json");
+    addReportOptions(report, options);
     addPositionOptions(step, options);
     step.add_flag("--device-lds", options.deviceLds,
                   "compare the device's own LDS, at the last barrier before the step");

@@ -37,6 +37,10 @@ struct Options {
     std::vector<std::string> varied;
     /// Words that a model's layers must have.
     std::string filter;
+    /// For `report`.
+    std::string reportFile;
+    std::string format;
+    std::optional<std::string> note;
     /// For `init`.
     std::string entry;
     std::string launchFile;

@@ -1,0 +1,99 @@
+#include "debugger/Opening.h"
+#include "debugger/reruns/Reproduction.h"
+#include "io/Files.h"
+#include "io/Privacy.h"
+#include "process/Words.h"
+#include "report/Summary.h"
+#include "report/Text.h"
+#include "resources/Resources.h"
+
+#include <filesystem>
+
+namespace convscope {
+namespace {
+
+/// Enough to see again a result that comes and goes.
+constexpr Index RepeatsForVariation = 20;
+
+bool isSameCase(const Case& a, const Case& b)
+{
+    return a.problem == b.problem && a.outputOrder == b.outputOrder
+           && a.inMemory.size() == b.inMemory.size()
+           && std::ranges::all_of(a.operandRoles(), [&](Role role) {
+                  return std::ranges::equal(a.operand(role).bytes(), b.operand(role).bytes());
+              });
+}
+
+/// The words that make a case with no file; none if only its tensors can.
+std::vector<std::string> wordsForCase(const Case& data)
+{
+    // With no shader in the request, no launch file is read.
+    if (const std::string command = commandForCase(data, {}); !command.empty()) {
+        const std::vector<std::string> words = splitWords(command);
+        return {words.begin() + 2, std::ranges::find(words, "--path")};
+    }
+    for (const Resource& built : resources()) {
+        const std::filesystem::path file(built.name);
+        const std::string name = std::string(ExamplePrefix) + file.stem().string();
+        if (file.parent_path() == "examples" && file.extension() == ".json"
+            && isSameCase(openCase({name}), data))
+            return {name};
+    }
+    return {};
+}
+
+PathRequest requestThatMade(const Run& run)
+{
+    PathRequest request{.name = run.path, .checks = run.checks};
+    for (const auto& [name, value] : run.defines)
+        request.defines[name] = withoutPaths(value);
+    if (run.variation && run.checks.repeat == 1)
+        request.checks.repeat = RepeatsForVariation;
+    const auto* const shader = dynamic_cast<const ShaderProgram*>(run.program.get());
+    request.interpret = shader && !run.onDevice && !run.heldBack;
+    if (run.path == ProgramPath) {
+        request.command = run.command.empty() ? "PROGRAM {case} {output}" : run.command;
+    } else if (std::ranges::count(builtInPaths(), run.path, &Path::name) == 0) {
+        request.shader = fileNameOf(run.path);
+        if (shader && shader->shader().subgroupSize != Shader().subgroupSize)
+            request.subgroupSize = shader->shader().subgroupSize;
+    }
+    return request;
+}
+
+} // namespace
+
+std::vector<Passage> reproducingCommands(const ReportRequest& request)
+{
+    const Run& run = *request.run;
+    const std::string name = request.traceName();
+    const std::string trace = name.starts_with('-') ? "./" + name : name;
+    std::vector<Passage> passages;
+    bool needsTrace = true;
+    if (run.path != DumpPath) {
+        const PathRequest path = requestThatMade(run);
+        const std::vector<std::string> words = wordsForCase(run.data);
+        const bool isOwn = !path.shader.empty() || !path.command.empty();
+        needsTrace = isOwn || words.empty();
+        std::string needs = !path.command.empty() ? "It needs the program, whose paths are cut to "
+                                                    "file names here."
+                            : isOwn               ? "It needs the shader and its launch file."
+                            : words.empty()       ? ""
+                                                  : "It needs no file.";
+        if (words.empty())
+            needs += std::string(isOwn ? " " : "") + "The tensors are in the trace.";
+        passages.push_back(
+            {"Run it again", needs,
+             plainLine(commandWith(words.empty() ? std::vector{trace} : words, path))});
+    }
+    if (needsTrace || !request.trace.empty()) {
+        passages.push_back({"See the saved output",
+                            request.trace.empty()
+                                ? "It needs no GPU. Attach the trace, which --trace saves."
+                                : "It needs the trace, and no GPU.",
+                            plainLine(shellText({"convscope", "check", trace}))});
+    }
+    return passages;
+}
+
+} // namespace convscope
