@@ -6,36 +6,39 @@ Origins::Origins(const UnitTrace& trace, const Problem& problem)
     : m_trace(trace)
     , m_problem(problem)
 {
+    for (const Buffer& buffer : outline().buffers)
+        m_plainSizes.push_back(
+            buffer.isTensor() && buffer.layout.isRowMajor() ? buffer.layout.span() : 0);
 }
 
-Event Origins::eventOf(Tag tag) const
-{
-    if (tag <= UnwrittenTag)
-        return {};
-    const Node& node = lineage()[tag];
-    return {node.step, node.lane, outline().steps[node.step].line};
-}
-
-Origin Origins::handedOn(int buffer, Index address) const
+Origins::Handed Origins::handedOn(int buffer, Index address) const
 {
     const std::scoped_lock lock(m_mutex);
-    std::unordered_map<Index, Origin>& known = m_handedOn[buffer];
-    if (const auto writer = known.contains(address)
-                                ? std::nullopt
-                                : m_trace.program().writerOfCell(buffer, address)) {
-        const UnitTrace trace(m_trace.program(), writer->stage, writer->unit);
-        const Origins earlier(trace, m_problem);
-        for (const TemporaryWrite& write : trace.outline().handedOn)
-            m_handedOn[write.buffer][write.address] = earlier.of(write.tag);
+    const auto cellAt = [this](int in, size_t at) -> std::optional<Handed>& {
+        return m_handedOn[in][at / HandedRun().size()][at % HandedRun().size()];
+    };
+    std::optional<Handed>& cell = cellAt(buffer, size_t(address));
+    if (cell)
+        return *cell;
+
+    if (const std::optional<Position> writer = m_trace.program().writerOfCell(buffer, address)) {
+        m_lastWriter = std::make_unique<UnitTrace>(m_trace.program(), writer->stage, writer->unit,
+                                                   std::move(m_lastWriter));
+        const Origins earlier(*m_lastWriter, m_problem);
+        for (const TemporaryWrite& write : earlier.outline().handedOn) {
+            const Origin origin = earlier.of(write.tag);
+            cellAt(write.buffer, size_t(write.address)) = {origin.kind, origin.role, origin.buffer,
+                                                           origin.element, origin.value};
+        }
     }
-    return known[address];
+    return cell ? *cell : cell.emplace();
 }
 
 Origin::Kind Origins::setElement(Origin& origin, const Node& leaf) const
 {
     const Buffer& buffer = outline().buffers[leaf.buffer];
     if (buffer.role == Role::Temporary) {
-        const Origin earlier = handedOn(leaf.buffer, leaf.address());
+        const Handed earlier = handedOn(leaf.buffer, leaf.address());
         origin.role = earlier.role;
         origin.buffer = earlier.buffer;
         origin.element = earlier.element;
@@ -46,8 +49,8 @@ Origin::Kind Origins::setElement(Origin& origin, const Node& leaf) const
     }
     origin.role = buffer.role;
     origin.buffer = leaf.buffer;
-    origin.element =
-        buffer.isTensor() ? buffer.layout.elementAtAddress(leaf.address()) : leaf.address();
+    const bool isPlain = !buffer.isTensor() || leaf.payload() < size_t(m_plainSizes[leaf.buffer]);
+    origin.element = isPlain ? leaf.address() : buffer.layout.elementAtAddress(leaf.address());
     if (leaf.kind == NodeKind::Pointer)
         return Origin::Pointer;
     // The filler at the end of a block of channels or filters is zero.
@@ -57,15 +60,18 @@ Origin::Kind Origins::setElement(Origin& origin, const Node& leaf) const
 Origin Origins::of(Tag tag) const
 {
     Origin origin;
+    fill(origin, tag);
+    return origin;
+}
+
+void Origins::fill(Origin& origin, Tag tag) const
+{
     bool masked = false;
     bool shifted = false;
     const auto isConstant = [&](Tag operand) {
         return lineage()[operand].kind == NodeKind::Constant;
     };
-    const auto finish = [&](Origin::Kind kind) {
-        origin.kind = masked ? Origin::Padding : kind;
-        return origin;
-    };
+    const auto finish = [&](Origin::Kind kind) { origin.kind = masked ? Origin::Padding : kind; };
     for (;;) {
         const Node& node = lineage()[tag];
         switch (node.kind) {
@@ -87,7 +93,7 @@ Origin Origins::of(Tag tag) const
         case NodeKind::Copy:
             origin.entered = eventOf(tag);
             if (!origin.staged) {
-                origin.staged = origin.entered;
+                origin.staged = eventOf(tag);
                 origin.stagedBuffer = node.buffer;
                 origin.stagedAddress = node.address();
             }

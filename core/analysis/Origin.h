@@ -62,20 +62,44 @@ public:
     const Problem& problem() const { return m_problem; }
 
     Origin of(Tag tag) const;
-    Event eventOf(Tag tag) const;
+    /// The same, into a fresh Origin. Copying one takes longer than finding it.
+    void fill(Origin& origin, Tag tag) const;
+    Event eventOf(Tag tag) const
+    {
+        if (tag <= UnwrittenTag)
+            return {};
+        const Node& node = lineage()[tag];
+        return {node.step, node.lane, outline().steps[node.step].line};
+    }
 
     /// The tensor elements that a value is a copy of or, for the product or the multiply-add that
     /// made it, has just multiplied.
     std::vector<Origin> operandsOf(Tag tag) const;
 
 private:
+    /// As much of an Origin as outlives the unit that left it in a temporary buffer.
+    struct Handed {
+        Origin::Kind kind = Origin::Unwritten;
+        Role role = Role::Scratch;
+        int buffer = -1;
+        Index element = -1;
+        double value = 0;
+    };
+
+    /// A run of neighbouring cells.
+    using HandedRun = std::array<std::optional<Handed>, 8>;
+
     Origin::Kind setElement(Origin& origin, const Node& leaf) const;
-    Origin handedOn(int buffer, Index address) const;
+    Handed handedOn(int buffer, Index address) const;
 
     const UnitTrace& m_trace;
     const Problem& m_problem;
+    /// By buffer: how many elements it has if each is at its own address, or else 0.
+    std::vector<Index> m_plainSizes;
     mutable std::mutex m_mutex;
-    mutable std::map<int, std::unordered_map<Index, Origin>> m_handedOn;
+    /// By buffer, and then by run.
+    mutable std::map<int, std::unordered_map<size_t, HandedRun>> m_handedOn;
+    mutable std::unique_ptr<UnitTrace> m_lastWriter;
 };
 
 } // namespace convscope

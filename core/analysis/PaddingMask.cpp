@@ -48,34 +48,20 @@ std::optional<Index> lastWeight(const Origins& origins, Tag tag)
 
 } // namespace
 
-std::vector<DiscardedResult> discardedResults(const Origins& origins)
+std::vector<DiscardedResult> discardedResults(const Origins& origins, const Usage& usage)
 {
-    const Lineage& lineage = origins.lineage();
     const WeightIndex weights(origins.problem());
-    const Tag end = lineage.cursor().next;
-    std::vector<std::uint8_t> used(end);
-    for (const OutputWrite& write : origins.outline().writes)
-        used[write.stored.tag] = 1;
     std::vector<DiscardedResult> discarded;
-    for (Tag tag = end - 1; tag > UnwrittenTag; --tag) {
-        const Node& node = lineage[tag];
-        // A comparison is consumed by a select, which the lineage does not record.
-        if (!node.hasFirst() || (node.kind == NodeKind::Opaque && used[tag] == 0))
+    for (const Tag tag : usage.unused) {
+        if (origins.of(tag).kind != Origin::Computed)
             continue;
-        if (used[tag] == 0 && origins.of(tag).kind == Origin::Computed) {
-            if (const Index weight = lastWeight(origins, tag).value_or(-1); weight >= 0)
-                discarded.push_back({tag, weights.place(weight).filter});
-        }
-        used[node.first] = 1;
-        if (node.hasSecond())
-            used[node.second] = 1;
+        if (const std::optional<Index> weight = lastWeight(origins, tag))
+            discarded.push_back({tag, weights.place(*weight).filter});
     }
-    std::ranges::reverse(discarded);
     return discarded;
 }
 
-PaddingMask paddingMaskOf(const Origins& origins, Index filter,
-                          std::span<const DiscardedResult> discarded)
+PaddingMask paddingMaskOf(const Origins& origins, Index filter)
 {
     const Problem& problem = origins.problem();
     PaddingMask mask{.filter = filter, .taps = volume(problem.kernelExtents())};
@@ -90,23 +76,31 @@ PaddingMask paddingMaskOf(const Origins& origins, Index filter,
         for (auto column = size_t(begin); column < size_t(end); ++column) {
             const TermReport report =
                 compareTerms(origins, *origins.outline().writeOf(mask.outputs[column]));
+            mask.cells[column].reserve(cellCount);
             for (const TermRow& row : std::span(report.rows).first(cellCount)) {
                 mask.cells[column].push_back(
                     {useOf(row), row.isWrong(), row.loaded(), row.multiplied});
             }
         }
     });
+    return mask;
+}
 
+void addDiscarded(PaddingMask& mask, const Origins& origins,
+                  std::span<const DiscardedResult> discarded)
+{
+    const Problem& problem = origins.problem();
     const WeightIndex weights(problem);
     const auto isOurs = [&](const TracedTerm& term) {
         return term.weight.is(Role::Weights) && term.weight.element >= 0
-               && weights.place(term.weight.element).filter == filter;
+               && weights.place(term.weight.element).filter == mask.filter;
     };
     for (const DiscardedResult& result : discarded) {
-        if (result.filter != filter)
+        if (result.filter != mask.filter)
             continue;
         mask.outputs.push_back(-1);
-        std::vector<MaskCell>& column = mask.cells.emplace_back(cellCount);
+        std::vector<MaskCell>& column =
+            mask.cells.emplace_back(size_t(problem.groupChannels() * mask.taps));
         for (const TracedTerm& term : recipeOf(origins, result.value).terms) {
             if (!isOurs(term))
                 continue;
@@ -115,7 +109,6 @@ PaddingMask paddingMaskOf(const Origins& origins, Index filter,
                 TapUse::Discarded, false, term.input.entered, term.multiplied};
         }
     }
-    return mask;
 }
 
 } // namespace convscope

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/Terms.h"
+#include "analysis/Usage.h"
 
 namespace convscope {
 
@@ -41,9 +42,11 @@ struct DiscardedResult {
 };
 
 /// The sums that the unit computes and then neither uses nor stores to the output.
-std::vector<DiscardedResult> discardedResults(const Origins& origins);
+std::vector<DiscardedResult> discardedResults(const Origins& origins, const Usage& usage);
 
-PaddingMask paddingMaskOf(const Origins& origins, Index filter,
-                          std::span<const DiscardedResult> discarded);
+/// The columns of the outputs, to which `addDiscarded` adds the rest.
+PaddingMask paddingMaskOf(const Origins& origins, Index filter);
+void addDiscarded(PaddingMask& mask, const Origins& origins,
+                  std::span<const DiscardedResult> discarded);
 
 } // namespace convscope

@@ -1,7 +1,5 @@
 #include "analysis/Terms.h"
 
-#include <utility>
-
 namespace convscope {
 namespace {
 
@@ -11,6 +9,7 @@ public:
         : m_origins(origins)
         , m_pending{value}
     {
+        m_recipe.terms.reserve(size_t(origins.problem().termCount()));
     }
 
     Recipe read()
@@ -69,26 +68,36 @@ private:
 
     void visitProduct(Tag tag, const Node& node)
     {
-        Origin input = m_origins.of(node.first);
-        Origin weight = m_origins.of(node.second);
+        TracedTerm& term = m_recipe.terms.emplace_back();
+        m_origins.fill(term.input, node.first);
+        m_origins.fill(term.weight, node.second);
+        term.multiplied = m_origins.eventOf(tag);
+        if (!takeProduct(term.input, term.weight, node))
+            m_recipe.terms.pop_back();
+    }
+
+    /// Puts the factors in their places, and returns whether the product is a term.
+    bool takeProduct(Origin& input, Origin& weight, const Node& node)
+    {
         const auto either = [&](Origin::Kind kind) {
             return input.kind == kind || weight.kind == kind;
         };
         if (input.packed > 0 || weight.packed > 0) {
             m_recipe.complete = false;
-            return;
+            return false;
         }
         if (input.is(Role::Weights))
             std::swap(input, weight);
         if (either(Origin::Padding) && !weight.is(Role::Weights))
-            return;
+            return false;
         if (!either(Origin::Computed) && (!either(Origin::Constant) || weight.is(Role::Weights)))
-            return m_recipe.terms.push_back({weight, input, m_origins.eventOf(tag)});
+            return true;
         // A sum times a constant keeps its terms. Whether the scale is right shows in the value.
         if (either(Origin::Constant) && !weight.is(Role::Weights))
             m_pending.push_back(weight.kind == Origin::Constant ? node.first : node.second);
         else
             m_recipe.complete = false;
+        return false;
     }
 
     const Origins& m_origins;
@@ -114,12 +123,17 @@ void placeTerms(std::vector<TermRow>& rows, std::span<const TracedTerm> terms,
     // The required rows are in the order of their weights' places.
     const WeightIndex index(problem);
     const Index taps = volume(problem.kernelExtents());
+    const auto required = size_t(problem.groupChannels() * taps);
+    size_t last = 0;
     const auto rowFor = [&](const Origin& weight) -> TermRow* {
         if (!weight.is(Role::Weights) || weight.element < 0)
             return nullptr;
-        const WeightPlace place = index.place(weight.element);
-        TermRow& row = rows[size_t(place.channel * taps + place.tap)];
-        return row.factor.element == weight.element ? &row : nullptr;
+        // Most kernels take the terms in that order too, which saves the divisions.
+        if (++last >= required || rows[last].factor.element != weight.element) {
+            const WeightPlace place = index.place(weight.element);
+            last = size_t(place.channel * taps + place.tap);
+        }
+        return rows[last].factor.element == weight.element ? &rows[last] : nullptr;
     };
     // If a weight is used more than once, its row goes to the right use, or else to a real one.
     const auto claim = [](const TermRow& row, const Origin& input) {
@@ -128,14 +142,21 @@ void placeTerms(std::vector<TermRow>& rows, std::span<const TracedTerm> terms,
                                                                       : 0;
     };
     for (const TracedTerm& term : terms) {
-        TermRow spare{.factor = term.weight, .input = term.input, .multiplied = term.multiplied};
         TermRow* const row = rowFor(term.weight);
-        if (row && (!row->input || claim(*row, term.input) > claim(*row, *row->input))) {
-            std::swap(*row, spare);
-            row->required = std::exchange(spare.required, std::nullopt);
+        if (!row || (row->input && claim(*row, term.input) <= claim(*row, *row->input))) {
+            if (term.input.kind != Origin::Padding)
+                rows.push_back(
+                    {.factor = term.weight, .input = term.input, .multiplied = term.multiplied});
+            continue;
         }
-        if (spare.input && spare.input->kind != Origin::Padding)
-            rows.push_back(spare);
+        std::optional<TermRow> ousted;
+        if (row->input && row->input->kind != Origin::Padding)
+            ousted = {.factor = row->factor, .input = row->input, .multiplied = row->multiplied};
+        row->factor = term.weight;
+        row->input = term.input;
+        row->multiplied = term.multiplied;
+        if (ousted)
+            rows.push_back(*ousted);
     }
 }
 
@@ -166,9 +187,11 @@ TermReport requiredTermsReport(const Problem& problem, Index output)
     TermReport report{.output = output};
     const std::vector<RequiredTerm> terms = requiredTerms(problem, output);
     report.rows.reserve(terms.size() + 1);
-    for (const RequiredTerm& term : terms)
-        report.rows.push_back(
-            {.factor = element(Role::Weights, term.weight), .required = term.input});
+    report.rows.resize(terms.size(), {.factor = element(Role::Weights, 0)});
+    for (size_t i = 0; i < terms.size(); ++i) {
+        report.rows[i].factor.element = terms[i].weight;
+        report.rows[i].required = terms[i].input;
+    }
     if (problem.hasBias) {
         const Index filter = problem.filterOf(output);
         report.rows.push_back(

@@ -91,14 +91,14 @@ void CpuProgram::holdIntegerConstants(const Case& data)
     m_operands.range = outputRange(m_problem);
 }
 
-Block CpuProgram::outputBlock() const
+size_t CpuProgram::outputBytes() const
 {
-    return Block(size_t(m_output.size * traits(m_output.type).bytes));
+    return size_t(m_output.size * traits(m_output.type).bytes);
 }
 
 Execution CpuProgram::run() const
 {
-    const Block output = outputBlock();
+    const Block output(outputBytes());
     std::fill_n(output.data(), output.size(), Sentinel);
     Operands operands = m_operands;
     operands.output = {output.data(), m_output.type};
@@ -111,7 +111,7 @@ Execution CpuProgram::run() const
 std::unique_ptr<Unit> CpuProgram::startUnit(Index /*stage*/, Index unit, Tracing /*tracing*/) const
 {
     // The unit stores to an output of its own, of which it touches only a few pages.
-    const Block output = outputBlock();
+    const Block output = Block::sparse(outputBytes());
     Operands operands = m_operands;
     operands.output = {output.data(), m_output.type};
     auto recorder = std::make_unique<Recorder>(

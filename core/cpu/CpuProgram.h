@@ -75,7 +75,7 @@ private:
 
     Pointer hold(std::string_view name, Role role, const Tensor& tensor, Index margin = 0);
     void holdIntegerConstants(const Case& data);
-    Block outputBlock() const;
+    size_t outputBytes() const;
 
     Problem m_problem;
     ProgramInfo m_info;

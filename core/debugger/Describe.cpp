@@ -4,14 +4,32 @@
 #include "debugger/StepValues.h"
 
 #include <cctype>
+#include <cstring>
+#include <random>
 
 namespace convscope {
 namespace {
 
 void sortAndDeduplicate(std::vector<Index>& values)
 {
-    std::ranges::sort(values);
-    values.erase(std::ranges::unique(values).begin(), values.end());
+    if (values.empty())
+        return;
+    // Where the values lie close together, a bit for each is several times quicker than a sort.
+    const auto [least, most] = std::ranges::minmax(values);
+    const auto words = size_t(most - least) / 64 + 1;
+    if (words > 16 * values.size()) {
+        std::ranges::sort(values);
+        values.erase(std::ranges::unique(values).begin(), values.end());
+        return;
+    }
+    std::vector<std::uint64_t> present(words);
+    for (const Index value : values)
+        present[size_t(value - least) / 64] |= std::uint64_t{1} << (value - least) % 64;
+    values.clear();
+    for (size_t word = 0; word < words; ++word) {
+        for (std::uint64_t bits = present[word]; bits != 0; bits &= bits - 1)
+            values.push_back(least + 64 * Index(word) + std::countr_zero(bits));
+    }
 }
 
 bool isReal(const Origin& origin, Role role)
@@ -85,25 +103,15 @@ bool Frame::isWritten(Index output, Index writer) const
     return writer < selection.position.unit;
 }
 
-UnitSummary summariseUnit(const Origins& origins, std::string name)
+UnitSummary summariseUnit(const Origins& origins, const Usage& usage, std::string name)
 {
     UnitSummary summary{std::move(name), origins.outline(), {}, {}};
-    // One pass from the end marks what feeds a product, so a load that was masked does not count.
-    const Lineage& lineage = origins.lineage();
-    std::vector<std::uint8_t> multiplied(lineage.cursor().next);
-    for (const TemporaryWrite& write : origins.outline().handedOn)
-        multiplied[write.tag] = 1;
-    for (Tag tag = lineage.cursor().next - 1; tag > UnwrittenTag; --tag) {
-        const Node& node = lineage[tag];
-        if (node.kind == NodeKind::Product) {
-            multiplied[node.first] = multiplied[node.second] = 1;
-        } else if (multiplied[tag] != 0) {
-            const Origin origin = origins.of(tag);
-            if (isReal(origin, Role::Input))
-                summary.inputs.push_back(origin.element);
-            else if (isReal(origin, Role::Weights))
-                summary.weights.push_back(origin.element);
-        }
+    for (const Tag tag : usage.factors) {
+        const Origin origin = origins.of(tag);
+        if (isReal(origin, Role::Input))
+            summary.inputs.push_back(origin.element);
+        else if (isReal(origin, Role::Weights))
+            summary.weights.push_back(origin.element);
     }
     sortAndDeduplicate(summary.inputs);
     sortAndDeduplicate(summary.weights);
@@ -137,12 +145,9 @@ void describeStep(Frame& frame, const Origins& origins, UnitState state)
     if (buffer && buffer->role == Role::Shared)
         frame.banks = frame.run->checks.banks.loadsOf(step);
 
-    for (const std::vector<Cell>& cells : state.cells) {
-        std::vector<MemoryCell>& memory = frame.memories.emplace_back();
-        memory.reserve(cells.size());
-        for (const Cell& cell : cells)
-            memory.push_back({cell.value, origins.of(cell.tag)});
-    }
+    frame.memories.resize(state.cells.size());
+    for (size_t i = 0; i < state.cells.size(); ++i)
+        frame.memories[i] = {origins, std::move(state.cells[i]), frame.memories[i]};
     const int lane = frame.selection.lane;
     frame.inputFocus = latest(origins, state, Role::Input, lane).value_or(frame.inputFocus);
     frame.weightFocus = latest(origins, state, Role::Weights, lane).value_or(frame.weightFocus);
@@ -158,13 +163,29 @@ std::string whyNoSteps(const Run& run)
 
 std::vector<Index> findWrongUnits(const Run& run)
 {
+    const Judgement& judgement = run.judgement;
+    if (!run.program || run.heldBack || judgement.firstWrong < 0)
+        return {};
+    // Asking a shader for a writer is slow, so each stretch of outputs has one wrong one looked up.
+    // The search starts at a random place, since a fixed one could keep step with the tiles.
+    constexpr Index MostLookedUp = 1 << 18;
+    const std::span<const std::uint8_t> wrong(judgement.wrong.data<std::uint8_t>(),
+                                              size_t(judgement.actual.size()));
+    const Index count = std::ssize(wrong);
+    const Index stretch = judgement.mismatches > MostLookedUp ? ceilDivide(count, MostLookedUp) : 1;
+    const auto nextWrong = [&](Index from, Index end) {
+        const void* const found = std::memchr(wrong.data() + from, 1, size_t(end - from));
+        return found ? static_cast<const std::uint8_t*>(found) - wrong.data() : end;
+    };
+    std::minstd_rand random;
     std::vector<Index> units;
-    const Index count = run.judgement.actual.size();
-    for (Index output = run.judgement.firstWrong;
-         run.program && !run.heldBack && output >= 0 && output < count; ++output) {
-        const Index unit = run.judgement.isWrong(output) ? run.program->writerOf(output) : -1;
+    for (Index first = judgement.firstWrong; first < count;) {
+        const Index end = std::min(first + stretch, count);
+        const Index other = nextWrong(first + Index(random()) % (end - first), end);
+        const Index unit = run.program->writerOf(other < end ? other : first);
         if (unit >= 0 && (units.empty() || units.back() != unit))
             units.push_back(unit);
+        first = nextWrong(end, count);
     }
     sortAndDeduplicate(units);
     return units;

@@ -5,7 +5,7 @@
 
 namespace convscope {
 
-UnitSummary summariseUnit(const Origins& origins, std::string name);
+UnitSummary summariseUnit(const Origins& origins, const Usage& usage, std::string name);
 
 /// Sets the members that depend on the step. The frame already has its run, selection and wording.
 void describeStep(Frame& frame, const Origins& origins, UnitState state);

@@ -4,6 +4,7 @@
 #include "analysis/PaddingMask.h"
 #include "analysis/Wording.h"
 #include "debugger/LaneTable.h"
+#include "debugger/Memories.h"
 #include "debugger/Saving.h"
 #include "debugger/Stops.h"
 
@@ -20,17 +21,13 @@ struct UnitSummary {
     std::vector<Index> weights;
 };
 
-struct MemoryCell {
-    double value = 0;
-    Origin origin;
-};
-
 struct Frame {
     std::shared_ptr<const Run> run;
     Selection selection;
     std::shared_ptr<const Wording> wording;
     std::shared_ptr<const TermReport> terms;
-    /// The units of the last stage that write a wrong output, in order.
+    /// The units of the last stage that write a wrong output, in order. Of very many wrong outputs,
+    /// only an even sample counts.
     std::shared_ptr<const std::vector<Index>> wrongUnits;
     Stops stops;
     /// What came of the request that led here, such as the breakpoint that was met.
@@ -46,7 +43,7 @@ struct Frame {
     /// What each of the step's values was made from.
     std::shared_ptr<const StepValues> values;
     /// For each buffer; empty for a tensor.
-    std::vector<std::vector<MemoryCell>> memories;
+    std::vector<MemoryCells> memories;
     /// How many words it asks of each bank; empty unless it uses LDS.
     std::vector<int> banks;
     std::vector<Variable> variables;

@@ -2,6 +2,7 @@
 
 #include "debugger/Describe.h"
 #include "debugger/Edits.h"
+#include "tensor/Parallel.h"
 
 namespace convscope {
 namespace {
@@ -42,7 +43,7 @@ bool Session::enterUnit(Index stage, Index unit)
     if (m_trace && stage == m_selection.position.stage && unit == m_selection.position.unit)
         return true;
 
-    m_trace = std::make_unique<UnitTrace>(program, stage, unit);
+    m_trace = std::make_unique<UnitTrace>(program, stage, unit, std::move(m_trace));
     m_origins = std::make_unique<Origins>(*m_trace, m_run->data.problem);
     m_selection.lane = std::min(m_selection.lane, stages[size_t(stage)].lanes - 1);
     m_selection.position = {stage, unit, 0};
@@ -50,6 +51,7 @@ bool Session::enterUnit(Index stage, Index unit)
     m_wording.reset();
     m_terms.reset();
     m_mask.reset();
+    m_memories.clear();
     return true;
 }
 
@@ -274,6 +276,31 @@ const TermReport& Session::terms()
     return *m_terms;
 }
 
+/// The summary and the mask each read much of the lineage, so the two are made side by side.
+void Session::describeUnit()
+{
+    const Origins& origins = *m_origins;
+    const Index filter = m_run->data.problem.filterOf(m_selection.element);
+    if (m_mask && m_mask->filter == filter)
+        return;
+    PaddingMask mask;
+    const auto summarise = [&] {
+        const Position& position = m_selection.position;
+        const Usage usage = usageOf(origins);
+        m_discarded = discardedResults(origins, usage);
+        m_summary = std::make_shared<const UnitSummary>(
+            summariseUnit(origins, usage, m_run->program->unitName(position.stage, position.unit)));
+    };
+    parallelRanges(m_summary ? 1 : 2, 1, [&](Index begin, Index end) {
+        if (begin == 0)
+            mask = paddingMaskOf(origins, filter);
+        if (end == 2)
+            summarise();
+    });
+    addDiscarded(mask, origins, m_discarded);
+    m_mask = std::make_shared<const PaddingMask>(std::move(mask));
+}
+
 Frame Session::frame()
 {
     const Problem& problem = m_run->data.problem;
@@ -304,21 +331,15 @@ Frame Session::frame()
     if (!m_trace)
         return frame;
 
-    const Origins& origins = *m_origins;
-    const Position& position = m_selection.position;
-    if (!m_summary) {
-        m_summary = std::make_shared<const UnitSummary>(
-            summariseUnit(origins, m_run->program->unitName(position.stage, position.unit)));
-        m_discarded = discardedResults(origins);
-    }
-    const Index filter = problem.filterOf(m_selection.element);
-    if (!m_mask || m_mask->filter != filter)
-        m_mask = std::make_shared<const PaddingMask>(paddingMaskOf(origins, filter, m_discarded));
+    describeUnit();
     frame.unit = m_summary;
     frame.mask = m_mask;
-    if (stepCount() > 0)
-        describeStep(frame, origins,
-                     m_trace->seek(position.step, m_selection.lane, m_tabulatesLanes));
+    if (stepCount() > 0) {
+        frame.memories = m_memories;
+        describeStep(frame, *m_origins,
+                     m_trace->seek(m_selection.position.step, m_selection.lane, m_tabulatesLanes));
+        m_memories = frame.memories;
+    }
     return frame;
 }
 

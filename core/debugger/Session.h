@@ -67,6 +67,7 @@ private:
     void followIntoUnit();
     Index lastStage() const { return m_run->program->info().lastStage(); }
     const TermReport& terms();
+    void describeUnit();
     void resumeAt(const Frame& earlier);
     int lineWithSteps(const std::string& file, int from);
     bool search(const Stops& stops, int direction, const std::string& failure, Reach reach);
@@ -82,6 +83,8 @@ private:
     std::shared_ptr<const Wording> m_wording;
     std::shared_ptr<const TermReport> m_terms;
     std::shared_ptr<const PaddingMask> m_mask;
+    /// As the last frame of this unit had them.
+    std::vector<MemoryCells> m_memories;
     bool m_tabulatesLanes = false;
 
     Stops m_stops;

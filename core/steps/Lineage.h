@@ -11,6 +11,7 @@
 
 #include <bit>
 #include <memory>
+#include <span>
 
 namespace convscope {
 
@@ -76,7 +77,11 @@ public:
         std::uint32_t step = 0;
     };
 
-    Lineage();
+    /// Memory for nodes. Fresh memory costs more than the nodes do, so one run hands it to the
+    /// next.
+    using Storage = std::vector<std::shared_ptr<Node>>;
+
+    explicit Lineage(Storage spare = {});
     Lineage(const Lineage&) = delete;
     Lineage& operator=(const Lineage&) = delete;
 
@@ -84,6 +89,12 @@ public:
     {
         return m_chunks[tag >> ChunkBits].get()[tag & ChunkMask];
     }
+    /// Some of the nodes just before `end`, at least one, which lie together in memory.
+    std::span<const Node> runBefore(Tag end) const
+    {
+        return {m_chunks[(end - 1) >> ChunkBits].get(), ((end - 1) & ChunkMask) + 1};
+    }
+    Storage release() && { return std::move(m_chunks); }
     const Cursor& cursor() const { return m_cursor; }
     void rewind(const Cursor& cursor) { m_cursor = cursor; }
     void endStep() { ++m_cursor.step; }
@@ -139,6 +150,17 @@ public:
                                            : combine(NodeKind::Sum, first, second, lane);
     }
 
+    Tag multiplyAdd(const Cell& first, const Cell& second, const Cell& addend, int lane)
+    {
+        const Tag product = combine(NodeKind::Product, first, second, lane);
+        return addend.tag == PlainTag ? sum(addend, {0, product}, lane)
+                                      : add(NodeKind::Sum, addend.tag, product, lane);
+    }
+
+    /// The same for each lane i of a mask, as lane `firstLane` + i. No operand is plain.
+    void multiplyAdd(std::uint64_t lanes, int firstLane, const Tag* first, const Tag* second,
+                     const Tag* addends, Tag* results);
+
     /// The tag of what a load finds in a cell of LDS or scratch.
     Tag loaded(Tag held, int buffer, Index address, int lane)
     {
@@ -160,7 +182,7 @@ private:
 
     void grow();
 
-    std::vector<std::shared_ptr<Node>> m_chunks;
+    Storage m_chunks;
     Cursor m_cursor;
 };
 

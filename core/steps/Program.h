@@ -21,7 +21,7 @@ public:
 
     /// Before step `detailFrom`, loads and arithmetic need not list their accesses.
     virtual void run(Lineage& lineage, const StepObserver& observe, Index detailFrom) = 0;
-    /// A copy that goes on from the step just observed, or null if this kind of unit cannot.
+    /// A copy that goes on from the step just observed, or null if the unit cannot make one here.
     virtual std::unique_ptr<Unit> checkpoint() const { return nullptr; }
 
     virtual const std::vector<Buffer>& buffers() const = 0;

@@ -5,6 +5,7 @@
 namespace convscope {
 namespace {
 
+/// A power of two.
 constexpr Index FirstCheckpointInterval = 1024;
 constexpr size_t MostCheckpoints = 64;
 
@@ -33,16 +34,26 @@ const Phase* UnitOutline::phaseAt(Index step) const
     return after == phases.begin() ? nullptr : &*std::prev(after);
 }
 
-UnitTrace::UnitTrace(const Program& program, Index stage, Index unit)
+UnitTrace::UnitTrace(const Program& program, Index stage, Index unit,
+                     std::unique_ptr<UnitTrace> spent)
     : m_program(program)
     , m_stage(stage)
     , m_unit(unit)
+    , m_lineage(spent ? std::move(spent->m_lineage).release() : Lineage::Storage())
     , m_checkpointInterval(FirstCheckpointInterval)
 {
+    // A stage's units are about as long as each other, so this one need not thin its checkpoints.
+    if (spent && spent->m_stage == stage) {
+        const size_t steps = spent->m_outline.steps.size();
+        m_checkpointInterval =
+            std::max(m_checkpointInterval, Index(std::bit_ceil(steps / MostCheckpoints + 1)));
+        m_outline.steps.reserve(steps);
+    }
+    spent.reset();
     const std::unique_ptr<Unit> running = program.startUnit(stage, unit, Tracing::Lineage);
     const auto outline = [&](const Step& step) {
         outlineStep(step, *running);
-        if (std::ssize(m_outline.steps) % m_checkpointInterval == 0)
+        if ((std::ssize(m_outline.steps) & (m_checkpointInterval - 1)) == 0)
             keepCheckpoint(*running);
         m_outline.truncated = m_lineage.isFull();
         return !m_outline.truncated;
@@ -95,9 +106,9 @@ void UnitTrace::keepCheckpoint(const Unit& unit)
         m_checkpoints.push_back({m_lineage.cursor(), std::move(copy)});
     if (m_checkpoints.size() == MostCheckpoints) {
         m_checkpointInterval *= 2;
-        std::erase_if(m_checkpoints, [this](const Checkpoint& checkpoint) {
-            return checkpoint.cursor.step % m_checkpointInterval != 0;
-        });
+        for (size_t i = 0; i < MostCheckpoints / 2; ++i)
+            m_checkpoints[i] = std::move(m_checkpoints[2 * i + 1]);
+        m_checkpoints.resize(MostCheckpoints / 2);
     }
 }
 

@@ -89,7 +89,9 @@ struct UnitState {
 
 class UnitTrace {
 public:
-    UnitTrace(const Program& program, Index stage, Index unit);
+    /// `spent` is a trace that is no longer needed, whose memory this one takes over.
+    UnitTrace(const Program& program, Index stage, Index unit,
+              std::unique_ptr<UnitTrace> spent = nullptr);
 
     const Program& program() const { return m_program; }
     const UnitOutline& outline() const { return m_outline; }

@@ -217,6 +217,41 @@ TEST_CASE("seeking to a step gives the state that walking there does", "[debugge
     check(deep, *findPath("lds").make(deep, {}), draw);
 }
 
+TEST_CASE("a checkpoint at any step goes on as its unit does", "[debugger]")
+{
+    forRandomPrograms(9, [](const Case&, const Program& program, Draw& draw) {
+        const Index stage = draw.between(0, program.info().lastStage());
+        const Index unit = draw.between(0, program.info().stages[size_t(stage)].units() - 1);
+        const Index last = std::ssize(UnitTrace(program, stage, unit).outline().steps) - 1;
+        std::set<Index> starts{last};
+        for (int i = 0; i < 6; ++i)
+            starts.insert(draw.between(0, last));
+
+        Lineage lineage;
+        std::vector<Step> steps;
+        std::vector<std::pair<Lineage::Cursor, std::unique_ptr<Unit>>> checkpoints;
+        const std::unique_ptr<Unit> running = program.startUnit(stage, unit, Tracing::Lineage);
+        const auto keep = [&](const Step& step) {
+            if (auto copy = starts.contains(std::ssize(steps)) ? running->checkpoint() : nullptr)
+                checkpoints.emplace_back(lineage.cursor(), std::move(copy));
+            steps.push_back(step);
+            return true;
+        };
+        running->run(lineage, keep, 0);
+        REQUIRE(!checkpoints.empty());
+
+        for (const auto& [cursor, checkpoint] : checkpoints) {
+            lineage.rewind(cursor);
+            size_t same = cursor.step;
+            const auto compare = [&](const Step& step) {
+                return step == steps.at(same) && ++same > 0;
+            };
+            checkpoint->checkpoint()->run(lineage, compare, 0);
+            REQUIRE(same == steps.size());
+        }
+    });
+}
+
 TEST_CASE("a path says why it declines", "[debugger]")
 {
     struct Row {

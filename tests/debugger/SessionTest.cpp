@@ -1,9 +1,13 @@
 #include "debugger/Session.h"
 
+#include "debugger/Describe.h"
 #include "debugger/Report.h"
 #include "support/Cases.h"
 #include "support/Catch.h"
 #include "support/Gpu.h"
+
+#include <numeric>
+#include <set>
 
 namespace convscope {
 namespace {
@@ -25,6 +29,56 @@ std::string maskText(const Frame& frame)
 }
 
 } // namespace
+
+TEST_CASE("a frame owes nothing to the frames before it", "[debugger]")
+{
+    const Case data = caseOf("mb1ic16ih9oc20kh3ph1");
+    for (const char* path : {"im2col", "matmul-mk4", "lds", "convgemm-im2col"}) {
+        CAPTURE(path);
+        const auto run = std::make_shared<const Run>(runPath(data, {path}, validatedDevices()));
+        Session used(run);
+        Draw draw(3);
+        for (int i = 0; i < 9; ++i) {
+            if (i % 3 == 0)
+                used.selectOutput(draw.between(0, run->judgement.actual.size() - 1));
+            used.selectEvent({draw.between(0, used.stepCount() - 1)});
+            Session fresh(run);
+            fresh.selectOutput(used.selection().element);
+            fresh.selectEvent({used.selection().position.step});
+
+            const Frame frame = used.frame();
+            const Frame expected = fresh.frame();
+            CHECK((frame.step == expected.step));
+            CHECK(frame.unit->inputs == expected.unit->inputs);
+            CHECK(maskText(frame) == maskText(expected));
+            const auto isSame = [](const MemoryCells& a, const MemoryCells& b) {
+                return std::ranges::equal(a, b, {}, &MemoryCell::origin, &MemoryCell::origin)
+                       && std::ranges::equal(a, b, {}, &MemoryCell::value, &MemoryCell::value);
+            };
+            CHECK(std::ranges::equal(frame.memories, expected.memories, isSame));
+        }
+    }
+}
+
+TEST_CASE("the units of wrong outputs are found, however many are wrong", "[debugger]")
+{
+    Run run = runPath(caseOf("mb4ic1ih128oc16kh1"), {"im2col"}, validatedDevices());
+    Judgement& judgement = run.judgement;
+    const Index count = judgement.actual.size();
+    // A few, and then so many that they are sampled. The last output is far from the others.
+    for (const Index many : {Index{100}, count / 2}) {
+        std::vector<Index> outputs(size_t(many), count - 1);
+        std::iota(outputs.begin(), outputs.end() - 1, 48);
+        std::set<Index> units;
+        for (const Index output : outputs) {
+            judgement.wrong.data<std::uint8_t>()[output] = 1;
+            units.insert(run.program->writerOf(output));
+        }
+        judgement.firstWrong = outputs.front();
+        judgement.mismatches = many;
+        CHECK(std::ranges::equal(findWrongUnits(run), units));
+    }
+}
 
 TEST_CASE("the terms of a wrong output account for its value", "[debugger]")
 {

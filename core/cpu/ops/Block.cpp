@@ -14,13 +14,26 @@ constexpr std::byte Garbage{0x71};
 } // namespace
 
 Block::Block(size_t bytes, size_t extraMargin)
-    : m_bytes(bytes)
-    , m_margin(LeastMargin * (1 + (extraMargin + LeastMargin - 1) / LeastMargin))
 {
-    const std::shared_ptr<std::byte> whole = allocateBytes(bytes + 2 * m_margin);
-    m_memory = {whole, whole.get() + m_margin};
-    std::fill_n(whole.get(), m_margin, Garbage);
-    std::fill_n(data() + bytes, m_margin, Garbage);
+    const size_t margin = LeastMargin * (1 + (extraMargin + LeastMargin - 1) / LeastMargin);
+    settleIn(allocateBytes(bytes + 2 * margin), bytes, margin);
+}
+
+Block Block::sparse(size_t bytes)
+{
+    const auto whole = std::make_shared_for_overwrite<std::byte[]>(bytes + 2 * LeastMargin);
+    Block block;
+    block.settleIn({whole, whole.get()}, bytes, LeastMargin);
+    return block;
+}
+
+void Block::settleIn(const std::shared_ptr<std::byte>& whole, size_t bytes, size_t margin)
+{
+    m_bytes = bytes;
+    m_margin = margin;
+    m_memory = {whole, whole.get() + margin};
+    std::fill_n(whole.get(), margin, Garbage);
+    std::fill_n(data() + bytes, margin, Garbage);
 }
 
 Block::Block(const Tensor& tensor, Index extraMargin)

@@ -17,6 +17,9 @@ public:
     /// A copy of a tensor's buffer, with 4-bit elements packed. `extraMargin` is in elements.
     Block(const Tensor& tensor, Index extraMargin);
 
+    /// Uninitialised, and costs only the small pages that are touched.
+    static Block sparse(size_t bytes);
+
     std::byte* data() const { return m_memory.get(); }
     size_t size() const { return m_bytes; }
     /// Counts the margins.
@@ -24,6 +27,8 @@ public:
     Tensor viewedAs(DType type, const Layout& layout) const { return {type, layout, m_memory}; }
 
 private:
+    void settleIn(const std::shared_ptr<std::byte>& whole, size_t bytes, size_t margin);
+
     size_t m_bytes = 0;
     size_t m_margin = 0;
     std::shared_ptr<std::byte> m_memory;

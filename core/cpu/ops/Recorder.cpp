@@ -27,13 +27,14 @@ void Recorder::addBuffer(Buffer buffer, const Block& block)
     m_buffers.push_back(std::move(buffer));
 }
 
-void Recorder::run(Lineage& lineage, const StepObserver& observe, Index /*detailFrom*/)
+void Recorder::run(Lineage& lineage, const StepObserver& observe, Index detailFrom)
 {
+    m_detailFrom = detailFrom;
     m_lineage = &lineage;
     m_observe = &observe;
     try {
         m_kernel(*this);
-        flush();
+        endStep();
     } catch (const Stopped&) {
         m_pending = false;
     }
@@ -47,10 +48,12 @@ std::vector<Cell> Recorder::cells(int buffer) const
 std::vector<Variable> Recorder::variables(int lane) const
 {
     std::vector<Variable> result;
+    size_t next = 0;
     for (const Scope& scope : m_scopes) {
-        for (const Watch& watch : scope.watches)
-            result.push_back(
-                {std::string(scope.name), std::string(watch.name), {double(watch.value)}, true});
+        for (; next < scope.watchesEnd; ++next) {
+            const auto& [name, value] = m_watches[next];
+            result.push_back({std::string(scope.name), std::string(name), {double(value)}, true});
+        }
     }
     for (size_t i = 0; i < m_buffers.size(); ++i) {
         const std::vector<Cell>& cells = m_memory[i].cells;
@@ -71,6 +74,13 @@ std::byte* Recorder::addScratch(const ScratchShape& shape, DType type, size_t el
     return m_memory.back().block.data();
 }
 
+std::byte* Recorder::addTable(const ScratchShape& shape, size_t entryBytes)
+{
+    std::byte* const table = addScratch(shape, DType::F64, entryBytes);
+    m_memory.back().holdsPointers = true;
+    return table;
+}
+
 int Recorder::registers(std::string_view name, int count)
 {
     for (size_t i = 0; i < m_buffers.size(); ++i) {
@@ -88,109 +98,142 @@ int Recorder::registers(std::string_view name, int count)
     return int(m_buffers.size()) - 1;
 }
 
-void Recorder::assign(int buffer, int index, const LaneCells& value)
+void Recorder::assign(int buffer, int index, const Vector& value)
 {
-    std::vector<Cell>& cells = m_memory[size_t(buffer)].cells;
-    const size_t count = cells.size() / size_t(m_lanes);
+    Memory& memory = m_memory[size_t(buffer)];
+    const VectorCells& lanes = value.lanes();
+    const size_t count = memory.cells.size() / size_t(m_lanes);
     for (size_t lane = 0; lane < size_t(m_lanes); ++lane)
-        cells[lane * count + size_t(index)] = value.cells[lane];
+        memory.cells[lane * count + size_t(index)] =
+            lane < size_t(lanes.count) ? lanes.parts[0][lane] : Cell();
+    memory.saved.reset();
 }
 
-void Recorder::enterScope(std::string_view name, std::initializer_list<Watch> watches,
-                          const Site& site)
+void Recorder::addScope(std::string_view name, std::initializer_list<Watch> watches,
+                        const Site& site)
 {
-    flush();
-    m_scopes.push_back({name, watches});
-    ++m_depth;
+    m_scopes.resize(m_depth - 1);
+    Scope scope = m_scopes.empty() ? Scope() : m_scopes.back();
+    m_watches.resize(scope.watchesEnd);
+    m_watches.insert(m_watches.end(), watches);
+    scope.name = name;
+    scope.watchesEnd = m_watches.size();
+    if (scope.phase.empty()) {
+        const auto shared = std::ranges::find(m_shared, name, &Named<Index>::name);
+        scope.phase = name;
+        scope.sharedBy = shared == m_shared.end() ? 1 : int(shared->value);
+    }
+    m_scopes.push_back(scope);
     if (!name.empty())
         begin(StepKind::Scope, name, firstLanes(m_lanes), site);
 }
 
-Tag Recorder::tagAt(const Place& place, Index address, int lane)
-{
-    const Buffer& buffer = m_buffers[size_t(place.buffer)];
-    if (buffer.role == Role::Constants)
-        return PlainTag;
-    if (buffer.isTensor())
-        return m_lineage->leaf(NodeKind::Element, std::uint64_t(address), lane, place.buffer);
-    const Tag held = buffer.holds(address)
-                         ? m_memory[size_t(place.buffer)].cells[size_t(address)].tag
-                         : UnwrittenTag;
-    return m_lineage->loaded(held, place.buffer, address, lane);
-}
-
-void Recorder::load(Pointer from, const Spread& spread, std::span<LaneCells> values,
-                    const Site& site)
+void Recorder::load(Pointer from, const Spread& spread, VectorCells& value, const Site& site)
 {
     begin(StepKind::Load, {}, spread.mask, site);
     const Place place = locate(from);
+    const Buffer& buffer = m_buffers[size_t(place.buffer)];
+    const std::span<const Cell> cells = m_memory[size_t(place.buffer)].cells;
     m_step.buffer = place.buffer;
     m_step.bits = bitsOf(from.type);
-    for (int lane = 0; lane < values[0].count; ++lane) {
+    const auto tagAt = [&](Index address, int lane) {
+        if (buffer.role == Role::Constants)
+            return PlainTag;
+        if (buffer.isTensor())
+            return m_lineage->leaf(NodeKind::Element, std::uint64_t(address), lane, place.buffer);
+        return m_lineage->loaded(size_t(address) < cells.size() ? cells[size_t(address)].tag
+                                                                : UnwrittenTag,
+                                 place.buffer, address, lane);
+    };
+    const bool listed = wantsAccesses();
+    for (int lane = 0; lane < value.count; ++lane) {
         // The lanes of a broadcast share one load.
         const bool again = lane > 0 && spread.has(lane - 1)
                            && spread.offsets[size_t(lane)] == spread.offsets[size_t(lane - 1)];
-        for (size_t i = 0; spread.has(lane) && i < values.size(); ++i) {
-            const Index address =
-                place.address + (spread.offsets[size_t(lane)] + Index(i)) * place.width;
-            Cell& cell = values[i].cells[size_t(lane)];
-            cell.tag = again ? values[i].cells[size_t(lane - 1)].tag : tagAt(place, address, lane);
-            m_step.accesses.push_back({lane, cell.tag, address, cell.value});
+        for (int i = 0; spread.has(lane) && i < value.partCount; ++i) {
+            const Index address = place.address + (spread.offsets[size_t(lane)] + i) * place.width;
+            LaneCells& part = value.parts[size_t(i)];
+            Cell& cell = part[size_t(lane)];
+            cell.tag = again ? part[size_t(lane - 1)].tag : tagAt(address, lane);
+            if (listed)
+                m_step.accesses.push_back({lane, cell.tag, address, cell.value});
         }
     }
 }
 
-void Recorder::compute(std::string_view name, std::uint64_t mask, int multiplies, LaneCells& value,
-                       const Site& site, const TagOf& tagOf)
+void Recorder::compute(std::string_view name, int multiplies, VectorCells& value, const Site& site,
+                       const TagOf& tagOf)
+{
+    begin(StepKind::Compute, name, firstLanes(value.count), site);
+    m_step.multiplies = multiplies;
+    for (int lane = 0; lane < value.count; ++lane)
+        value.parts[0][size_t(lane)].tag = tagOf(*m_lineage, lane);
+    listResults(value);
+}
+
+void Recorder::multiplyAdd(std::string_view name, const VectorCells& a, const VectorCells& b,
+                           const VectorCells& sum, std::uint64_t mask, VectorCells& value,
+                           const Site& site)
 {
     begin(StepKind::Compute, name, mask, site);
-    m_step.multiplies = multiplies;
-    for (int lane = 0; lane < value.count; ++lane) {
-        Cell& cell = value.cells[size_t(lane)];
-        cell.tag = tagOf(*m_lineage, lane);
-        if ((mask >> lane & 1) != 0)
+    m_step.multiplies = a.partCount * value.count;
+    Lineage& lineage = *m_lineage;
+    for (size_t lane = 0; lane < size_t(value.count); ++lane) {
+        Cell total = sum.parts[0][lane];
+        for (size_t i = 0; (mask >> lane & 1) != 0 && i < size_t(a.partCount); ++i)
+            total.tag = lineage.multiplyAdd(a.parts[i][lane], b.parts[i][lane], total, int(lane));
+        value.parts[0][lane].tag = total.tag;
+    }
+    listResults(value);
+}
+
+void Recorder::listResults(const VectorCells& value)
+{
+    for (int lane = 0; wantsAccesses() && lane < value.count; ++lane) {
+        const Cell& cell = value.parts[0][size_t(lane)];
+        if ((m_step.mask >> lane & 1) != 0)
             m_step.accesses.push_back({lane, cell.tag, 0, cell.value});
     }
 }
 
-void Recorder::store(Pointer to, const Spread& spread, std::span<const LaneCells> values,
-                     const Site& site)
+void Recorder::store(Pointer to, const Spread& spread, const VectorCells& value, const Site& site)
 {
     begin(StepKind::Store, {}, spread.mask, site);
     const Place place = locate(to);
     const Buffer& buffer = m_buffers[size_t(place.buffer)];
+    Memory& memory = m_memory[size_t(place.buffer)];
     m_step.buffer = place.buffer;
-    m_step.bits = std::max(bitsOf(to.type), m_memory[size_t(place.buffer)].elementBits);
-    for (int lane = 0; lane < values[0].count; ++lane) {
-        for (size_t i = 0; spread.has(lane) && i < values.size(); ++i) {
-            const Index address =
-                place.address + (spread.offsets[size_t(lane)] + Index(i)) * place.width;
-            Cell cell = values[i].cells[size_t(lane)];
+    m_step.bits = std::max(bitsOf(to.type), memory.elementBits);
+    memory.saved.reset();
+    for (int lane = 0; lane < value.count; ++lane) {
+        for (int i = 0; spread.has(lane) && i < value.partCount; ++i) {
+            const Index address = place.address + (spread.offsets[size_t(lane)] + i) * place.width;
+            Cell cell = value.parts[size_t(i)][size_t(lane)];
             if (!buffer.isGlobal() && buffer.holds(address)
                 && buffer.holds(address + place.width - 1)) {
                 cell.tag = m_lineage->copy(cell, place.buffer, address, lane);
-                std::fill_n(m_memory[size_t(place.buffer)].cells.begin() + address, place.width,
-                            cell);
+                std::fill_n(memory.cells.begin() + address, place.width, cell);
             }
-            m_step.accesses.push_back({lane, cell.tag, address, cell.value});
+            m_step.accesses.emplace_back() = {lane, cell.tag, address, cell.value};
         }
     }
 }
 
 void Recorder::storePointer(const void* slot, Pointer target, const Site& site)
 {
-    flush();
     const Place place = locate(target);
-    const Tag tag =
-        m_lineage->leaf(NodeKind::Pointer, std::uint64_t(place.address), 0, place.buffer);
-    const LaneCells entry{1, {Cell{double(place.address), tag}}};
-    store({slot, DType::U8}, {.mask = 1}, {&entry, 1}, site);
+    VectorCells entry{.count = 1};
+    entry.parts[0][0] = {
+        double(place.address),
+        m_lineage->leaf(NodeKind::Pointer, std::uint64_t(place.address), 0, place.buffer)};
+    store({slot, DType::U8}, {.mask = 1}, entry, site);
 }
 
 Recorder::Place Recorder::locate(Pointer pointer) const
 {
     for (size_t i = 0; i < m_memory.size(); ++i) {
-        const auto& [block, elementBits, cells] = m_memory[i];
+        const Block& block = m_memory[i].block;
+        const int elementBits = m_memory[i].elementBits;
         if (!block.contains(pointer.base))
             continue;
         const Index bits = 8 * (pointer.base - block.data()) + pointer.index * bitsOf(pointer.type);
@@ -213,33 +256,27 @@ int Recorder::fileOf(const Site& site)
     return m_files.emplace_back(site.file_name(), int(found - m_info.sources.begin())).second;
 }
 
-void Recorder::flush()
+void Recorder::report()
 {
-    if (std::exchange(m_pending, false)) {
-        m_lineage->endStep();
-        if (!(*m_observe)(m_step))
-            throw Stopped();
-    }
-    m_scopes.resize(m_depth);
+    m_lineage->endStep();
+    if (!(*m_observe)(m_step))
+        throw Stopped();
 }
 
 void Recorder::begin(StepKind kind, std::string_view name, std::uint64_t mask, const Site& site)
 {
-    flush();
-    const auto outermost =
-        std::ranges::find_if(m_scopes, [](const Scope& scope) { return !scope.name.empty(); });
+    m_scopes.resize(m_depth);
+    const Scope innermost = m_scopes.empty() ? Scope() : m_scopes.back();
     m_step.kind = kind;
     m_step.name = name;
-    m_step.phase = outermost == m_scopes.end() ? std::string_view() : outermost->name;
+    m_step.phase = innermost.phase;
     m_step.line = {int(site.line()), fileOf(site)};
     m_step.buffer = -1;
     m_step.laneCount = m_lanes;
     m_step.mask = mask;
     m_step.accesses.clear();
     m_step.bits = m_step.multiplies = 0;
-    const auto shared = std::ranges::find(m_shared, m_step.phase, &Named<Index>::name);
-    m_step.sharedBy = shared == m_shared.end() ? 1 : int(shared->value);
-    m_pending = true;
+    m_step.sharedBy = innermost.sharedBy;
 }
 
 } // namespace convscope

@@ -20,7 +20,7 @@ class TracedOps {
 public:
     using Lane = T;
     using Pattern = typename Fast::Pattern;
-    using Vector = LaneCells;
+    using Vector = Recorder::Vector;
     static constexpr Index Width = Fast::Width;
 
     class Scope {
@@ -46,7 +46,8 @@ public:
         HWY_NOINLINE Register& operator=(const Vector& value)
         {
             Vector::operator=(value);
-            recorder->assign(buffer, index, value);
+            if (!recorder->isPassingOver())
+                recorder->assign(buffer, index, value);
             return *this;
         }
     };
@@ -91,151 +92,178 @@ public:
     template <class Entry>
     Entry* table(const ScratchShape& shape)
     {
-        return reinterpret_cast<Entry*>(m_recorder.addScratch(shape, DType::F64, sizeof(Entry)));
+        return reinterpret_cast<Entry*>(m_recorder.addTable(shape, sizeof(Entry)));
     }
 
     static Pattern pattern(const Spread& spread) { return Fast::pattern(spread); }
-    static Vector zero() { return constant(0); }
-    static HWY_NOINLINE Vector constant(T value) { return cellsOf(Fast::constant(value)); }
+    Vector zero() { return constant(0); }
+
+    HWY_NOINLINE Vector constant(T value)
+    {
+        return m_recorder.isPassingOver() ? passedOver() : made(Fast::constant(value));
+    }
 
     HWY_NOINLINE Vector load(Pointer from, const Site& site = Site::current())
     {
-        return loaded(Fast::load(from), from, evenlySpaced(Width, 1), site);
+        return stepped(
+            [&] { return loaded(made(Fast::load(from)), from, evenlySpaced(Width, 1), site); });
     }
 
     HWY_NOINLINE Vector load(Pointer from, const Pattern& pattern, T padding = 0,
                              const Site& site = Site::current())
     {
-        return loaded(Fast::load(from, pattern, padding), from, pattern.spread, site);
+        return stepped([&] {
+            return loaded(made(Fast::load(from, pattern, padding)), from, pattern.spread, site);
+        });
     }
 
     HWY_NOINLINE Vector broadcast(Pointer from, const Site& site = Site::current())
     {
-        return loaded(Fast::broadcast(from), from, evenlySpaced(Width, 0), site);
+        return stepped([&] {
+            return loaded(made(Fast::broadcast(from)), from, evenlySpaced(Width, 0), site);
+        });
     }
 
     HWY_NOINLINE void store(const Vector& value, Pointer to, Index lanes = Width, Index step = 1,
                             const Site& site = Site::current())
     {
-        Fast::store(raw(value), to, lanes, step);
         // What is recorded is what memory now holds, which a narrower type has rounded.
-        Vector held = value;
-        for (Index lane = 0; lane < lanes; ++lane)
-            held.cells[lane].value = readOne<T>(to + lane * step);
-        m_recorder.store(to, evenlySpaced(lanes, step), {&held, 1}, site);
+        stepped([&] {
+            Fast::store(raw(value), to, lanes, step);
+            const Vector held = m_recorder.vectors().make(Width, 1);
+            for (Index lane = 0; lane < lanes; ++lane)
+                held[lane] = {double(readOne<T>(to + lane * step)), value[lane].tag};
+            m_recorder.store(to, evenlySpaced(lanes, step), held.lanes(), site);
+            return held;
+        });
     }
 
     template <class Target>
     void point(Target* slot, std::type_identity_t<Target> target,
                const Site& site = Site::current())
     {
-        m_recorder.storePointer(slot, target, site);
+        if (m_recorder.takesStep())
+            m_recorder.storePointer(slot, target, site);
         Fast::point(slot, target);
     }
 
     HWY_NOINLINE Vector copy(const Vector& value, const Site& site = Site::current())
     {
-        return computed("copy", raw(value), site,
-                        [&](Lineage& /*lineage*/, int lane) { return value.cells[lane].tag; });
+        const auto same = [&](Lineage& /*lineage*/, int lane) { return value[lane].tag; };
+        return stepped([&] { return computed("copy", raw(value), site, same); });
     }
 
     HWY_NOINLINE Vector add(const Vector& a, const Vector& b, const Site& site = Site::current())
     {
-        return computed("add", Fast::add(raw(a), raw(b)), site, [&](Lineage& lineage, int lane) {
-            return lineage.sum(a.cells[lane], b.cells[lane], lane);
-        });
+        const auto sum = [&](Lineage& lineage, int lane) {
+            return lineage.sum(a[lane], b[lane], lane);
+        };
+        return stepped([&] { return computed("add", Fast::add(raw(a), raw(b)), site, sum); });
     }
 
     HWY_NOINLINE Vector subtract(const Vector& a, const Vector& constant,
                                  const Site& site = Site::current())
     {
-        return computed(
-            "subtract the zero point", Fast::subtract(raw(a), raw(constant)), site,
-            [&](Lineage& lineage, int lane) {
-                return lineage.sum(a.cells[lane], {-constant.cells[lane].value, PlainTag}, lane);
-            });
+        const auto sum = [&](Lineage& lineage, int lane) {
+            return lineage.sum(a[lane], {-constant[lane].value, PlainTag}, lane);
+        };
+        return stepped([&] {
+            return computed("subtract the zero point", Fast::subtract(raw(a), raw(constant)), site,
+                            sum);
+        });
     }
 
     HWY_NOINLINE Vector multiply(const Vector& a, const Vector& b,
                                  const Site& site = Site::current())
     {
         const auto product = [&](Lineage& lineage, int lane) {
-            return lineage.combine(NodeKind::Product, a.cells[lane], b.cells[lane], lane);
+            return lineage.combine(NodeKind::Product, a[lane], b[lane], lane);
         };
-        return computed("multiply", Fast::multiply(raw(a), raw(b)), site, product, Width);
+        return stepped([&] {
+            return computed("multiply", Fast::multiply(raw(a), raw(b)), site, product, Width);
+        });
     }
 
     HWY_NOINLINE Vector multiplyAdd(const Vector& a, const Vector& b, const Vector& sum,
                                     const Site& site = Site::current())
     {
-        return accumulated(Fast::multiplyAdd(raw(a), raw(b), raw(sum)), a, b, sum, AllLanes, site);
+        return stepped([&] {
+            return accumulated(Fast::multiplyAdd(raw(a), raw(b), raw(sum)), a, b, sum, site);
+        });
     }
 
     HWY_NOINLINE Vector multiplyAdd(const Vector& a, const Vector& b, const Vector& sum,
                                     const Pattern& pattern, const Site& site = Site::current())
     {
-        return accumulated(Fast::multiplyAdd(raw(a), raw(b), raw(sum), pattern), a, b, sum,
-                           pattern.spread.mask, site);
+        return stepped([&] {
+            return accumulated(Fast::multiplyAdd(raw(a), raw(b), raw(sum), pattern), a, b, sum,
+                               site, pattern.spread.mask);
+        });
     }
 
-    HWY_NOINLINE Quads loadQuads(Pointer from, Index step, const Site& site = Site::current())
+    HWY_NOINLINE Vector loadQuads(Pointer from, Index step, const Site& site = Site::current())
     {
-        Quads bytes = bytesOf(Fast::loadQuads(from, step), from.type == DType::I8);
-        m_recorder.load(from, evenlySpaced(Width, step), bytes, site);
-        return bytes;
+        return stepped([&] {
+            return loaded(madeOfQuads(Fast::loadQuads(from, step), from.type), from,
+                          evenlySpaced(Width, step), site);
+        });
     }
 
-    HWY_NOINLINE Quads loadQuads(Pointer from, const Pattern& pattern, T padding,
+    HWY_NOINLINE Vector loadQuads(Pointer from, const Pattern& pattern, T padding,
+                                  const Site& site = Site::current())
+    {
+        return stepped([&] {
+            Spread spread = pattern.spread;
+            for (Index& offset : spread.offsets)
+                offset *= 4;
+            return loaded(madeOfQuads(Fast::loadQuads(from, pattern, padding), from.type), from,
+                          spread, site);
+        });
+    }
+
+    HWY_NOINLINE void storeQuads(const Vector& quads, Pointer to, Index step,
                                  const Site& site = Site::current())
     {
-        Quads bytes = bytesOf(Fast::loadQuads(from, pattern, padding), from.type == DType::I8);
-        Spread spread = pattern.spread;
-        for (Index& offset : spread.offsets)
-            offset *= 4;
-        m_recorder.load(from, spread, bytes, site);
-        return bytes;
+        if (!m_recorder.takesStep())
+            return;
+        Fast::storeQuads(rawQuads(quads), to, step);
+        m_recorder.store(to, evenlySpaced(Width, step), quads.lanes(), site);
     }
 
-    HWY_NOINLINE void storeQuads(const Quads& bytes, Pointer to, Index step,
-                                 const Site& site = Site::current())
+    Vector onesQuads()
     {
-        Fast::storeQuads(raw(bytes), to, step);
-        m_recorder.store(to, evenlySpaced(Width, step), bytes, site);
+        return m_recorder.isPassingOver() ? passedOver()
+                                          : madeOfQuads(Fast::onesQuads(), DType::U8);
     }
-
-    static Quads onesQuads() { return bytesOf(Fast::onesQuads(), false); }
 
     template <class Kind>
-    HWY_NOINLINE Vector dot(Kind kind, const Quads& x, const Quads& w, const Vector& sum,
+    HWY_NOINLINE Vector dot(Kind kind, const Vector& x, const Vector& w, const Vector& sum,
                             const Site& site = Site::current())
     {
-        const auto products = [&](Lineage& lineage, int lane) {
-            Cell total = sum.cells[lane];
-            for (size_t i = 0; i < x.size(); ++i)
-                total.tag = lineage.sum(total,
-                                        {0, lineage.combine(NodeKind::Product, x[i].cells[lane],
-                                                            w[i].cells[lane], lane)},
-                                        lane);
-            return total.tag;
-        };
-        return computed("add four products", Fast::dot(kind, raw(x), raw(w), raw(sum)), site,
-                        products, 4 * Width);
+        return stepped([&] {
+            return accumulated(Fast::dot(kind, rawQuads(x), rawQuads(w), raw(sum)), x, w, sum, site,
+                               AllLanes, "add four products");
+        });
     }
 
     HWY_NOINLINE Vector correct(const Vector& sum, const Vector& share, const Vector& factor,
                                 const Site& site = Site::current())
     {
-        return derived("take away the zero points' share",
-                       Fast::correct(raw(sum), raw(share), raw(factor)), sum, site);
+        return stepped([&] {
+            return derived("take away the zero points' share",
+                           Fast::correct(raw(sum), raw(share), raw(factor)), sum, site);
+        });
     }
 
     HWY_NOINLINE Vector narrow(const Vector& value, DType type, const Site& site = Site::current())
     {
         if (bitsOf(type) >= 8 * int(sizeof(T)))
             return value;
-        return derived(isFloat(type) ? "round to the 16-bit accumulator"
-                                     : "wrap to the 16-bit accumulator, whose limit is 32,767",
-                       Fast::narrow(raw(value), type), value, site);
+        return stepped([&] {
+            return derived(isFloat(type) ? "round to the 16-bit accumulator"
+                                         : "wrap to the 16-bit accumulator, whose limit is 32,767",
+                           Fast::narrow(raw(value), type), value, site);
+        });
     }
 
     HWY_NOINLINE Vector activate(const Vector& value, Activation activation,
@@ -243,91 +271,110 @@ public:
     {
         if (activation == Activation::None)
             return value;
-        return derived("activate", Fast::activate(raw(value), activation), value, site);
+        return stepped([&] {
+            return derived("activate", Fast::activate(raw(value), activation), value, site);
+        });
     }
 
     HWY_NOINLINE Vector requantize(const Vector& sum, const Vector& multiplier,
                                    const Vector& exponent, const OutputRange& range,
                                    const Site& site = Site::current())
     {
-        return derived(range.rounding == Rounding::Single ? "requantise, rounding once"
-                                                          : "requantise, rounding twice",
-                       Fast::requantize(raw(sum), raw(multiplier), raw(exponent), range), sum,
-                       site);
+        return stepped([&] {
+            return derived(range.rounding == Rounding::Single ? "requantise, rounding once"
+                                                              : "requantise, rounding twice",
+                           Fast::requantize(raw(sum), raw(multiplier), raw(exponent), range), sum,
+                           site);
+        });
     }
 
 private:
     static constexpr std::uint64_t AllLanes = firstLanes(Width);
 
+    Vector passedOver() { return m_recorder.vectors().passOver(); }
+
+    /// `take` makes one step and exactly one vector, unless the step is passed over.
+    template <class Take>
+    HWY_INLINE Vector stepped(Take take)
+    {
+        return m_recorder.takesStep() ? take() : passedOver();
+    }
+
     static Raw raw(const Vector& value)
     {
         std::array<T, Width> values;
-        for (size_t lane = 0; lane < Width; ++lane)
-            values[lane] = T(value.cells[lane].value);
+        for (Index lane = 0; lane < Width; ++lane)
+            values[lane] = T(value[lane].value);
         return Fast::load(values.data());
     }
 
-    static Raw raw(const Quads& bytes)
+    static Raw rawQuads(const Vector& quads)
     {
-        std::array<std::uint8_t, 4 * Width> values;
-        for (size_t i = 0; i < values.size(); ++i)
-            values[i] = std::uint8_t(int(bytes[i % 4].cells[i / 4].value));
-        return Fast::load(std::bit_cast<std::array<T, Width>>(values).data());
+        std::array<std::uint32_t, Width> words{};
+        for (size_t byte = 0; byte < 4; ++byte) {
+            for (size_t lane = 0; lane < Width; ++lane)
+                words[lane] |= std::uint32_t(int(quads.lanes().parts[byte][lane].value) & 0xff)
+                               << 8 * byte;
+        }
+        return Fast::load(std::bit_cast<std::array<T, Width>>(words).data());
     }
 
-    static Vector cellsOf(Raw value)
+    static std::array<T, Width> valuesOf(Raw value)
     {
         std::array<T, Width> values;
         Fast::store(value, values.data());
-        Vector result{.count = Width};
-        for (size_t lane = 0; lane < Width; ++lane)
-            result.cells[lane] = {double(values[lane]), PlainTag};
+        return values;
+    }
+
+    Vector made(Raw value)
+    {
+        const std::array<T, Width> values = valuesOf(value);
+        const Vector result = m_recorder.vectors().make(Width, 1);
+        for (Index lane = 0; lane < Width; ++lane)
+            result[lane] = {double(values[lane]), PlainTag};
         return result;
     }
 
-    static Quads bytesOf(Raw quads, bool isSigned)
+    Vector madeOfQuads(Raw quads, DType type)
     {
-        const Vector words = cellsOf(quads);
-        Quads bytes{words, words, words, words};
-        for (size_t i = 0; i < 4 * Width; ++i) {
-            const auto byte = std::uint8_t(Index(words.cells[i / 4].value) >> i % 4 * 8);
-            bytes[i % 4].cells[i / 4].value = isSigned ? double(std::int8_t(byte)) : double(byte);
+        const std::array<T, Width> words = valuesOf(quads);
+        const Vector result = m_recorder.vectors().make(Width, 4);
+        const int sign = type == DType::I8 ? 0x80 : 0;
+        for (size_t byte = 0; byte < 4; ++byte) {
+            for (size_t lane = 0; lane < Width; ++lane)
+                result.lanes().parts[byte][lane] = {
+                    double(((int(words[lane]) >> 8 * byte & 0xff) ^ sign) - sign), PlainTag};
         }
-        return bytes;
+        return result;
     }
 
-    Vector loaded(Raw value, Pointer from, const Spread& spread, const Site& site)
+    Vector loaded(const Vector& value, Pointer from, const Spread& spread, const Site& site)
     {
-        Vector result = cellsOf(value);
-        m_recorder.load(from, spread, {&result, 1}, site);
-        return result;
+        m_recorder.load(from, spread, value.lanes(), site);
+        return value;
     }
 
     Vector computed(std::string_view name, Raw value, const Site& site,
-                    const Recorder::TagOf& tagOf, int multiplies = 0, std::uint64_t mask = AllLanes)
+                    const Recorder::TagOf& tagOf, int multiplies = 0)
     {
-        Vector result = cellsOf(value);
-        m_recorder.compute(name, mask, multiplies, result, site, tagOf);
+        const Vector result = made(value);
+        m_recorder.compute(name, multiplies, result.lanes(), site, tagOf);
         return result;
     }
 
     Vector accumulated(Raw value, const Vector& a, const Vector& b, const Vector& sum,
-                       std::uint64_t mask, const Site& site)
+                       const Site& site, std::uint64_t mask = AllLanes,
+                       std::string_view name = "multiply and add")
     {
-        const auto tagOf = [&](Lineage& lineage, int lane) {
-            if ((mask >> lane & 1) == 0)
-                return sum.cells[lane].tag;
-            const Tag product =
-                lineage.combine(NodeKind::Product, a.cells[lane], b.cells[lane], lane);
-            return lineage.sum(sum.cells[lane], {0, product}, lane);
-        };
-        return computed("multiply and add", value, site, std::cref(tagOf), Width, mask);
+        const Vector result = made(value);
+        m_recorder.multiplyAdd(name, a.lanes(), b.lanes(), sum.lanes(), mask, result.lanes(), site);
+        return result;
     }
 
     Vector derived(std::string_view name, Raw value, const Vector& from, const Site& site)
     {
         return computed(name, value, site, [&](Lineage& lineage, int lane) {
-            const Tag tag = from.cells[lane].tag;
+            const Tag tag = from[lane].tag;
             return tag == PlainTag ? tag : lineage.add(NodeKind::Function, tag, PlainTag, lane);
         });
     }

@@ -30,7 +30,8 @@ template <class Ops, class Work, class T = typename Ops::Lane>
 HWY_INLINE void withOwnType(Ops& /*ops*/, const MatmulJob& job, Operand<Pointer> a,
                             Operand<Pointer> b, Work work)
 {
-    if constexpr (std::is_floating_point_v<T> && !std::is_same_v<typename Ops::Vector, LaneCells>) {
+    if constexpr (std::is_floating_point_v<T>
+                  && !std::is_same_v<typename Ops::Vector, Recorder::Vector>) {
         if (a.start.type == TypeOf<T> && b.start.type == TypeOf<T> && job.accumulator == TypeOf<T>)
             return work(Operand<const T*>{static_cast<const T*>(a.start), a.step},
                         Operand<const T*>{static_cast<const T*>(b.start), b.step});

@@ -19,7 +19,8 @@ using Signed = std::int64_t;
 
 /// Runs `Function` on operands that `read` takes from their bits.
 template <auto Function, class Read, class Write>
-inline void apply(Subgroup& subgroup, const Operation& operation, Read read, Write write)
+[[gnu::always_inline]] inline void apply(Subgroup& subgroup, const Operation& operation, Read read,
+                                         Write write)
 {
     using Value = decltype(read(0));
     constexpr size_t Arity = std::is_invocable_v<decltype(Function), Value>          ? 1
@@ -55,17 +56,30 @@ auto resultWriter(const Operation& operation)
 }
 
 template <auto Function>
-void onBits(Subgroup& subgroup, const Operation& operation)
+[[gnu::always_inline]] inline void onBits(Subgroup& subgroup, const Operation& operation)
 {
     apply<Function>(
         subgroup, operation, [](Bits bits) { return bits; }, resultWriter(operation));
 }
 
 template <auto Function>
-void onSigned(Subgroup& subgroup, const Operation& operation)
+[[gnu::always_inline]] inline void onSigned(Subgroup& subgroup, const Operation& operation)
 {
     const auto read = [type = operation.operandType](Bits bits) { return type.signExtended(bits); };
     apply<Function>(subgroup, operation, read, resultWriter(operation));
+}
+
+/// These two are for the operations that make up most of a kernel's indices.
+template <auto Function>
+CONVSCOPE_WIDE_VECTORS void onBitsOften(Subgroup& subgroup, const Operation& operation)
+{
+    onBits<Function>(subgroup, operation);
+}
+
+template <auto Function>
+CONVSCOPE_WIDE_VECTORS void onSignedOften(Subgroup& subgroup, const Operation& operation)
+{
+    onSigned<Function>(subgroup, operation);
 }
 
 /// A double holds any product of two floats exactly, so computing there and rounding is right.
@@ -78,7 +92,7 @@ void onFloats(Subgroup& subgroup, const Operation& operation)
 
 /// As onFloats, with f32 inlined, for the few operations that a convolution spends its time in.
 template <auto Function>
-void onFloatsOften(Subgroup& subgroup, const Operation& operation)
+CONVSCOPE_WIDE_VECTORS void onFloatsOften(Subgroup& subgroup, const Operation& operation)
 {
     if (operation.operandType.width != 32)
         return onFloats<Function>(subgroup, operation);
@@ -152,9 +166,9 @@ constexpr auto Frequent = std::to_array<ElementwiseRow>({
     {Op::OpFDiv, "divide", onFloats<[](double a, double b) { return a / b; }>, Derivation::Quotient},
     {Op::OpFNegate, "negate", onFloats<[](double a) { return -a; }>},
 
-    {Op::OpIAdd, "add", onBits<Add>, Derivation::Sum},
-    {Op::OpISub, "subtract", onBits<Subtract>, Derivation::Difference},
-    {Op::OpIMul, "multiply", onBits<Multiply>, Derivation::Product},
+    {Op::OpIAdd, "add", onBitsOften<Add>, Derivation::Sum},
+    {Op::OpISub, "subtract", onBitsOften<Subtract>, Derivation::Difference},
+    {Op::OpIMul, "multiply", onBitsOften<Multiply>, Derivation::Product},
     {Op::OpSNegate, "negate", onBits<[](Bits a) { return 0 - a; }>},
     {Op::OpUDiv, "divide", onBits<[](Bits a, Bits b) { return b == 0 ? 0 : a / b; }>},
     {Op::OpUMod, "divide", onBits<[](Bits a, Bits b) { return b == 0 ? 0 : a % b; }>},
@@ -171,7 +185,7 @@ constexpr auto Frequent = std::to_array<ElementwiseRow>({
     {Op::OpNot, "invert bits", onBits<Not>},
     {Op::OpBitCount, "count bits", onBits<[](Bits a) { return std::popcount(a); }>},
 
-    {Op::OpLogicalAnd, "combine conditions", onBits<And>},
+    {Op::OpLogicalAnd, "combine conditions", onBitsOften<And>},
     {Op::OpLogicalOr, "combine conditions", onBits<Or>},
     {Op::OpLogicalNot, "invert a condition", onBits<Not>},
     {Op::OpLogicalEqual, "compare", onBits<Equal>},
@@ -180,14 +194,14 @@ constexpr auto Frequent = std::to_array<ElementwiseRow>({
 
     {Op::OpIEqual, "compare", onBits<Equal>},
     {Op::OpINotEqual, "compare", onBits<Unequal>},
-    {Op::OpULessThan, "compare", onBits<Less>},
+    {Op::OpULessThan, "compare", onBitsOften<Less>},
     {Op::OpUGreaterThan, "compare", onBits<Greater>},
     {Op::OpULessThanEqual, "compare", onBits<AtMost>},
     {Op::OpUGreaterThanEqual, "compare", onBits<AtLeast>},
-    {Op::OpSLessThan, "compare", onSigned<Less>},
+    {Op::OpSLessThan, "compare", onSignedOften<Less>},
     {Op::OpSGreaterThan, "compare", onSigned<Greater>},
-    {Op::OpSLessThanEqual, "compare", onSigned<AtMost>},
-    {Op::OpSGreaterThanEqual, "compare", onSigned<AtLeast>},
+    {Op::OpSLessThanEqual, "compare", onSignedOften<AtMost>},
+    {Op::OpSGreaterThanEqual, "compare", onSignedOften<AtLeast>},
     {Op::OpFOrdEqual, "compare", onFloats<Equal>},
     {Op::OpFOrdNotEqual, "compare", onFloats<Differs>},
     {Op::OpFOrdLessThan, "compare", onFloats<Less>},

@@ -40,6 +40,25 @@ Step& SharedCells::beginStep(StepKind kind) const
     return step;
 }
 
+void SharedCells::loadRow(size_t component) const
+{
+    const Row row = m_operation.result[component];
+    const Scalar type = m_operation.components[component].type;
+    const Bits* const offsets =
+        m_operation.variableOffset == NoRow ? nullptr : m_subgroup.bits(m_operation.variableOffset);
+    const auto fixed = Bits(m_operation.components[component].offset - m_operation.window.base);
+    m_subgroup.setTags(
+        row, lanes(),
+        [=, this, bits = m_subgroup.bits(row), held = m_bits, cells = m_cells](int lane) {
+            const Bits offset = fixed + (offsets ? offsets[lane] : 0);
+            const bool isWritten = offset < cells.size() && cells[offset].tag != UnwrittenTag;
+            const Fields::Word word = isWritten ? Fields::Word{held[offset], cells[offset].tag}
+                                                : load(Index(offset), type, lane, nullptr);
+            bits[lane] = word.bits;
+            return word.tag;
+        });
+}
+
 void SharedCells::store(Index offset, Scalar type, const Fields::Word& word, int lane,
                         Step& step) const
 {
@@ -52,7 +71,7 @@ void SharedCells::store(Index offset, Scalar type, const Fields::Word& word, int
                        : ZeroTag;
         m_cells[size_t(offset)] = cell;
     }
-    step.accesses.push_back({invocation, cell.tag, offset, cell.value});
+    step.accesses.emplace_back() = {invocation, cell.tag, offset, cell.value};
 }
 
 GlobalCells::GlobalCells(Subgroup& subgroup, const Operation& operation)
@@ -163,8 +182,8 @@ Fields::Word GlobalCells::load(Index offset, Scalar type, int lane, Step* step) 
         bits |= element.bits << shift;
         tags[parts++] = element.tag;
         if (step)
-            step->accesses.push_back(
-                {invocation, element.tag, address, elementValue(element.bits)});
+            step->accesses.emplace_back() = {invocation, element.tag, address,
+                                             elementValue(element.bits)};
     }
     if (parts == 1 || !m_subgroup.hasLineage())
         return {bits, tags[0]};
@@ -194,6 +213,9 @@ void GlobalCells::store(Index offset, Scalar type, const Fields::Word& word, int
                         Step& step) const
 {
     const int invocation = m_subgroup.firstLane() + lane;
+    // A lineage has the stores already, so they are kept only for loads to find.
+    const bool isKept =
+        !m_subgroup.hasLineage() || m_subgroup.group->code().read.contains(step.buffer);
     for (int shift = 0; shift < type.width; shift += m_width) {
         const Index address = addressOf(offset) + shift / m_width;
         Fields::Word element{word.bits >> shift & firstLanes(m_width), word.tag};
@@ -203,9 +225,9 @@ void GlobalCells::store(Index offset, Scalar type, const Fields::Word& word, int
                               .moved(word.tag, firstLanes(m_width) << shift, -shift, value);
         if (m_operation.atomic && type.width > m_width && isPutBack(address, element))
             continue;
-        if (m_buffer.holds(address))
+        if (isKept && m_buffer.holds(address))
             m_subgroup.group->stored()[{step.buffer, address}] = element;
-        step.accesses.push_back({invocation, element.tag, address, value});
+        step.accesses.emplace_back() = {invocation, element.tag, address, value};
     }
 }
 

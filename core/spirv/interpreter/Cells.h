@@ -63,6 +63,8 @@ public:
             step->accesses.push_back({invocation, cell.tag, offset, cell.value});
         return {read(offset, type), cell.tag};
     }
+    /// As `load` for one component in every lane, with a lineage and with no step to list them in.
+    void loadRow(size_t component) const;
     void store(Index offset, Scalar type, const Fields::Word& word, int lane, Step& step) const;
 
 private:

@@ -174,8 +174,8 @@ struct Code {
     std::array<Index, 3> localSize{};
     std::vector<SharedVariable> shared;
     Setting setting;
-    /// The globals that it reads or writes, and those that it writes.
-    std::set<int> used;
+    /// The globals that it reads, and those that it writes.
+    std::set<int> read;
     std::set<int> written;
 
     int invocations() const { return int(localSize[0] * localSize[1] * localSize[2]); }

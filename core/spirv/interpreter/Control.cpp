@@ -10,24 +10,33 @@ namespace {
 using spv::Op;
 
 /// A switch. Lanes that match no case, which is all of them for a plain branch, take the default.
-void runBranch(Subgroup& subgroup, const Operation& operation)
+CONVSCOPE_WIDE_VECTORS void runBranch(Subgroup& subgroup, const Operation& operation)
 {
     const std::vector<size_t>& labels = subgroup.group->code().labels;
     const Index before = subgroup.iterations();
-    LaneMask rest = subgroup.active();
-    for (size_t i = 0; i < operation.cases.size(); ++i) {
-        const Bits* const selector = subgroup.bits(operation.operands[0][0]);
-        LaneMask lanes = 0;
-        for (int lane = 0; lane < subgroup.size(); ++lane)
-            lanes |= LaneMask(selector[lane] == operation.cases[i]) << lane;
-        subgroup.send(lanes & rest, labels[operation.targets[i + 1]]);
-        rest &= ~lanes;
+    const int first = std::countr_zero(subgroup.active());
+    const auto& cases = operation.cases;
+    const Bits* const selector = cases.empty() ? nullptr : subgroup.bits(operation.operands[0][0]);
+    if (!selector || subgroup.isUniform(selector)) {
+        const auto taken = selector ? std::ranges::find(cases, selector[first]) : cases.end();
+        subgroup.jump(
+            labels[operation
+                       .targets[taken == cases.end() ? 0 : size_t(taken - cases.begin()) + 1]]);
+    } else {
+        LaneMask rest = subgroup.active();
+        for (size_t i = 0; i < cases.size(); ++i) {
+            LaneMask lanes = 0;
+            for (int lane = 0; lane < subgroup.size(); ++lane)
+                lanes |= LaneMask(selector[lane] == cases[i]) << lane;
+            subgroup.send(lanes & rest, labels[operation.targets[i + 1]]);
+            rest &= ~lanes;
+        }
+        subgroup.send(rest, labels[operation.targets[0]]);
+        subgroup.resume();
     }
-    subgroup.send(rest, labels[operation.targets[0]]);
-    const int lane = subgroup.firstLane() + std::countr_zero(subgroup.active());
-    subgroup.resume();
     if (subgroup.iterations() > before)
-        subgroup.group->noteIteration(operation, subgroup.iterations(), lane);
+        subgroup.group->noteIteration(operation, subgroup.iterations(),
+                                      subgroup.firstLane() + first);
 }
 
 void runBarrier(Subgroup& subgroup, const Operation& operation)

@@ -80,7 +80,7 @@ Step& beginCompute(Subgroup& subgroup, const Operation& operation)
 }
 
 /// Tags the lanes of one result that have a tagged operand. Returns false if there are none.
-bool deriveRow(Subgroup& subgroup, const Operation& operation, size_t element)
+[[gnu::noinline]] bool deriveRow(Subgroup& subgroup, const Operation& operation, size_t element)
 {
     std::array<Row, 3> rows{};
     size_t arity = 0;
@@ -105,11 +105,9 @@ bool deriveRow(Subgroup& subgroup, const Operation& operation, size_t element)
 
     // Nearly all of a convolution is this case, in which no operand's value is needed.
     if (operation.derivation == Derivation::MultiplyAdd && all == any) {
-        subgroup.setTags(result, any, [&](int lane) {
-            const Tag product = lineage.add(NodeKind::Product, subgroup.tag(rows[0], lane),
-                                            subgroup.tag(rows[1], lane), first + lane);
-            return lineage.add(NodeKind::Sum, subgroup.tag(rows[2], lane), product, first + lane);
-        });
+        lineage.multiplyAdd(any, first, subgroup.tags(rows[0]), subgroup.tags(rows[1]),
+                            subgroup.tags(rows[2]), subgroup.tags(result));
+        subgroup.markWritten(result, any);
         return any != 0;
     }
     subgroup.markWritten(result);
@@ -145,7 +143,7 @@ Tag derive(Lineage& lineage, Derivation derivation, const std::array<Cell, 3>& c
         return b.tag == PlainTag ? lineage.sum(a, {-b.value, PlainTag}, lane)
                                  : opaque(lineage, cells, lane);
     case Derivation::MultiplyAdd:
-        return lineage.sum(c, {0, lineage.combine(NodeKind::Product, a, b, lane)}, lane);
+        return lineage.multiplyAdd(a, b, c, lane);
     case Derivation::Select:
         return a.value != 0 ? selected(lineage, a, b, c, lane) : selected(lineage, a, c, b, lane);
     case Derivation::Quotient:
@@ -161,6 +159,13 @@ Tag derive(Lineage& lineage, Derivation derivation, const std::array<Cell, 3>& c
 
 void traceElementwise(Subgroup& subgroup, const Operation& operation)
 {
+    // Most operations are on one index.
+    const auto isPlain = [&](const Rows& rows) {
+        return rows.empty() || subgroup.tagged(rows[0]) == 0;
+    };
+    const auto& [a, b, c] = operation.operands;
+    if (operation.result.size() == 1 && isPlain(a) && isPlain(b) && isPlain(c))
+        return subgroup.markWritten(operation.result[0]);
     int touched = 0;
     for (size_t i = 0; i < operation.result.size(); ++i)
         touched += deriveRow(subgroup, operation, i) ? 1 : 0;

@@ -15,6 +15,7 @@ void runLoad(Subgroup& subgroup, const Operation& operation)
     Step* step =
         subgroup.isTracing() && cells.lanes() != 0 ? &cells.beginStep(StepKind::Load) : nullptr;
     step = step && cells.mayBeBrief() ? nullptr : step;
+
     for (size_t i = 0; i < operation.result.size(); ++i) {
         const Row row = operation.result[i];
         const Scalar type = operation.components[i].type;
@@ -29,6 +30,16 @@ void runLoad(Subgroup& subgroup, const Operation& operation)
             });
         }
     }
+}
+
+void runSharedLoad(Subgroup& subgroup, const Operation& operation)
+{
+    if (!subgroup.hasLineage() || subgroup.group->wantsAccesses())
+        return runLoad<SharedCells>(subgroup, operation);
+    const SharedCells cells(subgroup, operation);
+    cells.beginStep(StepKind::Load);
+    for (size_t i = 0; i < operation.result.size(); ++i)
+        cells.loadRow(i);
 }
 
 template <class Cells>
@@ -63,7 +74,7 @@ void runValuesLoad(Subgroup& subgroup, const Operation& operation)
     }
 }
 
-void runIndex(Subgroup& subgroup, const Operation& operation)
+CONVSCOPE_WIDE_VECTORS void runIndex(Subgroup& subgroup, const Operation& operation)
 {
     Bits* __restrict const result = subgroup.bits(operation.result[0]);
     const Bits* const index = subgroup.bits(operation.operands[0][0]);
@@ -199,7 +210,8 @@ void emitAccess(Decoder& decoder, const Address& address, const Accessors& acces
     if (windows.size() == 1)
         requireTypes(code.setting.globals[size_t(windows[0].buffer)], model.components);
     for (const Window& window : windows) {
-        code.used.insert(window.buffer);
+        if (!storing || model.atomic)
+            code.read.insert(window.buffer);
         if (storing)
             code.written.insert(window.buffer);
         emit(accessors.global, window);
@@ -231,7 +243,7 @@ Rows emitLoad(Decoder& decoder, const Address& address, std::vector<Component> c
         if (address.region.kind == Region::Placed && !placementOf(decoder, address).loads.empty()
             && placementOf(decoder, address).loads[0].begin != INT64_MIN)
             decoder.emitCopy(value, Rows(value.size(), decoder.constant(0)[0]));
-        emitAccess(decoder, address, {runLoad<SharedCells>, runLoad<GlobalCells>},
+        emitAccess(decoder, address, {runSharedLoad, runLoad<GlobalCells>},
                    {.result = value, .components = std::move(components), .atomic = atomic}, false);
     }
     return value;

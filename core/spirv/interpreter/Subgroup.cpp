@@ -24,12 +24,28 @@ Subgroup::Subgroup(const Code& code, int firstLane, std::optional<Tracing> traci
 
 void Subgroup::copyRow(Row to, Row from)
 {
-    if (isWhole() && to != from)
+    const bool isBulk = isWhole() && to != from;
+    if (isBulk)
         std::memcpy(bits(to), bits(from), sizeof(Bits) * m_size);
     else
         forLanes(m_active, [&](int lane) { bits(to)[lane] = bits(from)[lane]; });
-    if (isTracing())
-        setTags(to, tagged(from), [&](int lane) { return m_tags[size_t(from) * m_size + lane]; });
+    if (!isTracing())
+        return;
+    const LaneMask lanes = tagged(from);
+    if (lanes == 0 || !isBulk || !hasLineage())
+        return setTags(to, lanes, [&](int lane) { return tags(from)[lane]; });
+    std::memcpy(tags(to), tags(from), sizeof(Tag) * m_size);
+    markWritten(to, lanes);
+}
+
+void Subgroup::jump(size_t target)
+{
+    if (m_waitingCount > 0) {
+        send(m_active, target);
+        return resume();
+    }
+    m_iterations += target < m_next ? 1 : 0;
+    m_next = target;
 }
 
 void Subgroup::send(LaneMask lanes, size_t target)

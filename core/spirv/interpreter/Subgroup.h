@@ -15,8 +15,16 @@ class Workgroup;
 
 using LaneMask = std::uint64_t;
 
+/// For the handlers that a convolution spends its time in. A row is 64 bits to a lane, and the
+/// baseline x86 can neither compare nor multiply such vectors.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define CONVSCOPE_WIDE_VECTORS [[gnu::target_clones("avx512f", "avx2", "default")]]
+#else
+#define CONVSCOPE_WIDE_VECTORS
+#endif
+
 template <class Work>
-inline void forLanes(LaneMask mask, Work work)
+[[gnu::always_inline]] inline void forLanes(LaneMask mask, Work work)
 {
     if ((mask & (mask + 1)) == 0) {
         for (int lane = 0, count = std::countr_one(mask); lane < count; ++lane)
@@ -42,6 +50,15 @@ public:
 
     Bits* bits(Row row) { return &m_bits[size_t(row) * m_size]; }
     const Bits* bits(Row row) const { return &m_bits[size_t(row) * m_size]; }
+    /// Whether the active lanes of a row are all the same.
+    [[gnu::always_inline]] bool isUniform(const Bits* row) const
+    {
+        Bits differences = 0;
+        forLanes(m_active, [&, shared = row[std::countr_zero(m_active)]](int lane) {
+            differences |= row[lane] ^ shared;
+        });
+        return differences == 0;
+    }
     void copyRow(Row to, Row from);
     Fields::Word word(Row row, int lane) const
     {
@@ -68,6 +85,8 @@ public:
             return PlainTag;
         return hasLineage() ? m_tags[size_t(row) * m_size + lane] : ZeroTag;
     }
+    /// Needs a lineage. Only the lanes that are tagged hold a tag here.
+    Tag* tags(Row row) { return &m_tags[size_t(row) * m_size]; }
     void setTag(Row row, int lane, Tag tag)
     {
         if (hasLineage())
@@ -79,16 +98,14 @@ public:
     template <class TagOf>
     void setTags(Row row, LaneMask lanes, TagOf tagOf)
     {
-        if (hasLineage()) {
-            Tag* const tags = &m_tags[size_t(row) * m_size];
-            forLanes(lanes, [&](int lane) { tags[lane] = tagOf(lane); });
-        }
-        markWritten(row);
-        m_tagged[row] |= lanes;
+        if (hasLineage())
+            forLanes(lanes, [&, to = tags(row)](int lane) { to[lane] = tagOf(lane); });
+        markWritten(row, lanes);
     }
-    void markWritten(Row row)
+    /// The active lanes become plain, but for `tagged`.
+    void markWritten(Row row, LaneMask tagged = 0)
     {
-        m_tagged[row] &= ~m_active;
+        m_tagged[row] = (m_tagged[row] & ~m_active) | tagged;
         m_written[row] |= m_active;
     }
     void markUnwritten(Row row) { m_written[row] &= ~m_active; }
@@ -101,6 +118,8 @@ public:
     /// Makes `lanes` wait at an operation. Call `resume` after sending all the active lanes.
     void send(LaneMask lanes, size_t target);
     void resume();
+    /// Sends all the active lanes to one operation, and resumes.
+    void jump(size_t target);
     bool isFinished() const { return m_active == 0; }
     /// How many times control has gone backwards.
     Index iterations() const { return m_iterations; }

@@ -62,17 +62,13 @@ void runEachLane(Subgroup& subgroup, const Operation& operation)
 }
 
 template <bool Storing>
-void runIndexed(Subgroup& subgroup, const Operation& operation)
+CONVSCOPE_WIDE_VECTORS void runIndexed(Subgroup& subgroup, const Operation& operation)
 {
     // A loop's counter is the same in every lane, so whole rows move.
     const Region& region = operation.region;
     const int lane = std::countr_zero(subgroup.active());
-    const Bits* const offsets = subgroup.bits(operation.variableOffset);
-    Bits differences = 0;
-    forLanes(subgroup.active(),
-             [&, shared = offsets[lane]](int other) { differences |= offsets[other] ^ shared; });
     const auto first = Bits(offsetOf(subgroup, operation, 0, lane));
-    if (differences != 0 || first >= Bits(region.size)
+    if (!subgroup.isUniform(subgroup.bits(operation.variableOffset)) || first >= Bits(region.size)
         || first + operation.result.size() > Bits(region.size))
         return runEachLane<Storing>(subgroup, operation);
     for (size_t i = 0; i < operation.result.size(); ++i) {

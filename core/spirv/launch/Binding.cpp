@@ -306,7 +306,7 @@ void requireOneWriter(std::span<const Bindings> passes)
                    "pass; {} is not",
                    buffer.name);
         if (std::any_of(passes.begin(), writer, [global](const Bindings& pass) {
-                return pass.code->used.contains(int(global));
+                return pass.code->read.contains(int(global));
             }))
             refuse("a pass uses {} before the pass that writes it", buffer.name);
     }
