@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(Catch2 REQUIRED)
 
-set(folders analysis app cpu debugger diagnosis families io picture problem reference spirv tensor vulkan)
+set(folders analysis app cpu debugger diagnosis families io lessons picture problem reference spirv tensor vulkan)
 if(CONVSCOPE_WINDOW)
     list(APPEND folders views)
 endif()
@@ -11,7 +11,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp ${patterns})
 add_executable(convscope-tests ${sources})
 target_include_directories(convscope-tests PRIVATE .)
 target_link_libraries(convscope-tests PRIVATE
-    convscope::cli convscope::cpu convscope::process
+    convscope::cli convscope::cpu convscope::lessons convscope::process
     Catch2::Catch2 Eigen3::Eigen onnx_proto PkgConfig::stb SPIRV-Tools-opt Vulkan::Headers)
 target_compile_definitions(convscope-tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(support/Main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,6 +1,6 @@
 if(NOT DEFINED CMAKE_AUTOMOC)
     set(CMAKE_AUTOMOC ON)
 endif()
-convscope_library(views PUBLIC convscope::debugger Qt6::Widgets PRIVATE GIF::GIF)
+convscope_library(views PUBLIC convscope::debugger convscope::lessons Qt6::Widgets PRIVATE GIF::GIF)
 target_compile_definitions(convscope_views PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(convscope_views PRIVATE Qt6::DBus)

@@ -18,6 +18,7 @@ constexpr auto Commands = std::to_array<Named<Command>>({{"check", checkCommand}
                                                          {"show", showCommand},
                                                          {"layers", layersCommand},
                                                          {"init", initCommand},
+                                                         {"lessons", lessonsCommand},
                                                          {"paths", pathsCommand}});
 
 } // namespace

@@ -19,6 +19,7 @@ Outcome sweepCommand(const Options& options, Devices& devices);
 Outcome shrinkCommand(const Options& options, Devices& devices);
 Outcome reportCommand(const Options& options, Devices& devices);
 Outcome initCommand(const Options& options, Devices& devices);
+Outcome lessonsCommand(const Options& options, Devices& devices);
 Outcome pathsCommand(const Options& options, Devices& devices);
 
 /// The whole program, without its name among the arguments.

@@ -1,11 +1,13 @@
 #include "debugger/Describe.h"
 #include "debugger/Report.h"
+#include "lessons/Shelf.h"
 #include "options/Interruption.h"
 #include "options/Options.h"
 #include "tensor/InputError.h"
 #include "views/docks/Docks.h"
 #include "views/drawing/Theme.h"
 #include "views/flow/Animation.h"
+#include "views/lessons/LessonView.h"
 #include "views/window/Appearance.h"
 #include "views/window/MainWindow.h"
 
@@ -114,7 +116,15 @@ int runWindow(int argc, char** argv)
     MainWindow window(devices);
     if (!options->theme.empty())
         window.appearance().choose(qt(options->theme));
-    window.start(options->request, options->path, options->target);
+    const bool isLesson = extensionOf(options->request.source) == lessons::LessonExtension;
+    const std::string& lesson = isLesson ? options->request.source : options->lesson;
+    if (lesson.empty()) {
+        window.start(options->request, options->path, options->target);
+    } else {
+        window.controller().runPath(options->path);
+        window.controller().listDevices();
+        window.findChild<LessonView*>()->start(qt(lesson));
+    }
     if (options->screenshot.empty())
         window.resize(window.size().boundedTo(window.screen()->availableSize()));
     if (!options->windowSize.empty())

@@ -200,6 +200,9 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
     CLI::App& layers = *app.add_subcommand(
         "layers", "List the convolutions of a model or of a folder of captures");
     CLI::App& init = *app.add_subcommand("init", "Write a first launch file for a shader");
+    app.add_subcommand("lessons",
+                       "List the lessons, or print one with the answers that its runs give")
+        ->add_option("LESSON", options.lesson, "a name, or a .lesson file");
     CLI::App& paths =
         *app.add_subcommand("paths", "List the built-in paths and the Vulkan devices");
     for (CLI::App* command : {&check, &step, &sweep, &shrink, &show, &layers, &init, &paths})
@@ -280,6 +283,7 @@ std::optional<Options> parseWindowCommandLine(const std::vector<std::string>& ar
     addPathOptions(app, options);
     addCheckOptions(app, options.path.checks);
     addPositionOptions(app, options);
+    app.add_option("--lesson", options.lesson, "start a lesson")->type_name("NAME_OR_FILE");
     app.add_option("--screenshot", options.screenshot,
                    "print the verdict, save a picture of the window, and quit")
         ->type_name("FILE.png");

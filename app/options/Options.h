@@ -41,6 +41,8 @@ struct Options {
     std::string reportFile;
     std::string format;
     std::optional<std::string> note;
+    /// A lesson's name or file.
+    std::string lesson;
     /// For `init`.
     std::string entry;
     std::string launchFile;

@@ -2,6 +2,7 @@ convscope_library(resources)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     ${PROJECT_SOURCE_DIR}/shaders/*
+    ${PROJECT_SOURCE_DIR}/lessons/*.lesson
     ${PROJECT_SOURCE_DIR}/examples/cat*
     ${PROJECT_SOURCE_DIR}/core/cpu/kernels/*
     ${PROJECT_SOURCE_DIR}/core/report/html/page.*

@@ -58,6 +58,12 @@ void Banner::setStale(bool stale)
         showRun();
 }
 
+void Banner::setConcealing(bool concealing)
+{
+    if (std::exchange(m_concealing, concealing) != concealing && m_run)
+        showRun();
+}
+
 void Banner::setLoading(bool loading)
 {
     if (!m_run)
@@ -75,7 +81,11 @@ void Banner::showRun()
     const Run& run = *m_run;
     std::string detail =
         run.judgement.mismatches > 0 && !run.heldBack ? diagnosisSummary(run) : verdictDetail(run);
-    const bool found = run.inspection.hasErrors();
+    if (m_concealing)
+        detail = "The lesson hides the diagnosis and the findings for now.";
+    const bool found = run.inspection.hasErrors() && !m_concealing;
+    // A concealed finding must not pass for a clean run.
+    const bool undecided = m_concealing && !run.heldBack && run.verdict() == Verdict::Match;
     if (found) {
         const Finding& first = run.inspection.findings.front();
         detail = first.text + (run.judgement.mismatches > 0 ? ' ' + detail : "");
@@ -89,6 +99,7 @@ void Banner::showRun()
         headline += (run.judgement.mismatches == 0 ? ", but it has an error: " : ". Error: ")
                     + std::string(nameIn(FindingNames, run.inspection.findings.front().kind));
     m_headline->setText((m_stale        ? tr("Stale, from before the last edit. ")
+                         : undecided    ? ""
                          : run.isGood() ? "✓ "
                          : run.verdict() == Verdict::Rounding ? "≈ "
                                                               : "✕ ")
@@ -98,10 +109,13 @@ void Banner::showRun()
     m_firstWrong->setText(found         ? tr("Go to the finding")
                           : run.program ? tr("Go to first wrong step")
                                         : tr("Go to first wrong output"));
-    m_firstWrong->setVisible(!run.isGood());
-    m_details->setVisible(!run.isGood());
+    m_firstWrong->setVisible(!run.isGood() && !m_concealing);
+    m_details->setVisible(!run.isGood() && !m_concealing);
     const bool rounding = run.verdict() == Verdict::Rounding && !found;
-    setProperty("state", m_stale ? "stale" : run.isGood() ? "good" : rounding ? "rounding" : "bad");
+    setProperty("state", m_stale || undecided ? "stale"
+                         : run.isGood()       ? "good"
+                         : rounding           ? "rounding"
+                                              : "bad");
     for (QWidget* widget :
          std::initializer_list<QWidget*>{this, m_headline, m_details, m_firstWrong})
         style()->polish(widget);

@@ -18,6 +18,9 @@ public:
     /// It says so only while nothing is open.
     void setLoading(bool loading);
 
+    /// Gives the verdict, and nothing of the cause or the findings.
+    void setConcealing(bool concealing);
+
 private:
     void refresh() override;
     void showRun();
@@ -29,6 +32,7 @@ private:
     QPushButton* m_details;
     std::shared_ptr<const Run> m_run;
     bool m_stale = false;
+    bool m_concealing = false;
 };
 
 } // namespace convscope

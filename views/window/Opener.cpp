@@ -3,6 +3,7 @@
 #include "debugger/Suiting.h"
 #include "debugger/UserShader.h"
 #include "io/Descriptor.h"
+#include "lessons/Shelf.h"
 #include "views/drawing/Theme.h"
 #include "views/window/LaunchDialog.h"
 #include "views/window/LayersDialog.h"
@@ -66,6 +67,10 @@ void Opener::start(const CaseRequest& request, const PathRequest& path, const Ta
 void Opener::open(const QString& source)
 {
     const CaseRequest request{source.toStdString()};
+    if (extensionOf(request.source) == lessons::LessonExtension) {
+        Q_EMIT lessonArrived(source);
+        return;
+    }
     recognise(request, [=, this](const Arrival& arrival) { openArrival(request, arrival); });
 }
 

@@ -37,6 +37,7 @@ Q_SIGNALS:
     void layersListed();
     /// Or a folder.
     void fileOpened(const QString& file);
+    void lessonArrived(const QString& file);
 
 private:
     /// Finds what the request is, off the UI thread.

@@ -3,6 +3,7 @@
 #include "views/drawing/Theme.h"
 #include "views/flow/AnimationDialog.h"
 #include "views/flow/FlowView.h"
+#include "views/lessons/LessonView.h"
 #include "views/panels/Banner.h"
 #include "views/panels/ChannelsView.h"
 #include "views/panels/ErrorView.h"
@@ -16,6 +17,7 @@
 #include "views/panels/TermsView.h"
 #include "views/panels/TimelineView.h"
 #include "views/window/DeviceLdsBar.h"
+#include "views/window/Opener.h"
 #include "views/window/ShaderWatcher.h"
 
 #include <QBoxLayout>
@@ -74,6 +76,11 @@ Panels::Panels(Controller& controller, Opener& opener, Docks& docks, QHBoxLayout
     nameTabs(findings, lanes, stops);
     connect(stops, &StopsView::lineChosen, source, [&docks] { docks.reveal("source"); });
     connect(stops, &StopsView::lineChosen, source, &SourceView::reveal);
+
+    LessonView* const lesson = add("lesson", new LessonView(controller, docks));
+    connect(lesson, &LessonView::concealingChanged, m_banner, &Banner::setConcealing);
+    connect(lesson, &LessonView::pageShown, m_timeline, &TimelineView::pause);
+    connect(&opener, &Opener::lessonArrived, lesson, &LessonView::start);
 
     connect(new ShaderWatcher(controller), &ShaderWatcher::staleChanged, m_banner,
             &Banner::setStale);

@@ -1,0 +1,3 @@
+convscope_library(lessons
+    PUBLIC convscope::debugger convscope::process
+    PRIVATE convscope::resources)
