@@ -198,7 +198,8 @@ TEST_CASE("an exercise is the gallery's shader, with nothing that names the faul
         const Run copy = runPath(data, {.shader = launch, .interpret = true}, validatedDevices());
         const Run original =
             runPath(data, {.name = std::string(path.name), .interpret = true}, validatedDevices());
-        if (original.inspection.findings.front().kind != FindingKind::Race)
+        if (std::ranges::count(original.inspection.findings, FindingKind::Race, &Finding::kind)
+            == 0)
             CHECK(std::ranges::equal(copy.judgement.actual.bytes(),
                                      original.judgement.actual.bytes()));
         CHECK(std::ranges::equal(copy.inspection.findings, original.inspection.findings, {},
