@@ -329,7 +329,7 @@ Frame Session::frame()
     frame.inputFocus = real == rows.end() ? 0 : real->required.value_or(0);
     frame.weightFocus = rows.front().factor.element;
     if (!m_trace)
-        return frame;
+        return focused(std::move(frame));
 
     describeUnit();
     frame.unit = m_summary;
@@ -340,6 +340,15 @@ Frame Session::frame()
                      m_trace->seek(m_selection.position.step, m_selection.lane, m_tabulatesLanes));
         m_memories = frame.memories;
     }
+    return focused(std::move(frame));
+}
+
+Frame Session::focused(Frame frame)
+{
+    if (hasFocus())
+        std::tie(frame.inputFocus, frame.weightFocus) = std::pair(m_focus.input, m_focus.weight);
+    else
+        m_focusedAt.reset();
     return frame;
 }
 

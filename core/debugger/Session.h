@@ -34,6 +34,17 @@ public:
     /// Goes to a step of the present unit, as the lane that took it.
     void selectEvent(const Event& event);
     void selectLane(int lane);
+    struct Focus {
+        Index input = 0;
+        Index weight = 0;
+    };
+    /// Frames have these in place of the ones most lately in use, until the selection changes.
+    void focusOn(const Focus& focus)
+    {
+        std::tie(m_focus, m_focusedAt) = std::pair(focus, m_selection);
+    }
+    bool hasFocus() const { return m_focusedAt == m_selection; }
+
     /// Goes to the step and the lane, or else the output, that a finding names.
     void selectFinding(const Finding& finding);
     /// Goes to the first error finding, or else to the first wrong step, or else to the first wrong
@@ -68,6 +79,7 @@ private:
     Index lastStage() const { return m_run->program->info().lastStage(); }
     const TermReport& terms();
     void describeUnit();
+    Frame focused(Frame frame);
     void resumeAt(const Frame& earlier);
     int lineWithSteps(const std::string& file, int from);
     bool search(const Stops& stops, int direction, const std::string& failure, Reach reach);
@@ -86,6 +98,8 @@ private:
     /// As the last frame of this unit had them.
     std::vector<MemoryCells> m_memories;
     bool m_tabulatesLanes = false;
+    Focus m_focus;
+    std::optional<Selection> m_focusedAt;
 
     Stops m_stops;
     Progress m_progress;
