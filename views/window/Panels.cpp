@@ -1,5 +1,9 @@
 #include "views/window/Panels.h"
 
+#include "views/beside/BesideView.h"
+#include "views/charts/HistogramView.h"
+#include "views/charts/Navigator.h"
+#include "views/charts/SumView.h"
 #include "views/drawing/Theme.h"
 #include "views/flow/AnimationDialog.h"
 #include "views/flow/FlowView.h"
@@ -69,6 +73,13 @@ Panels::Panels(Controller& controller, Opener& opener, Docks& docks, QHBoxLayout
 
     add("mask", new MaskView);
     add("terms", new TermsView);
+    add("histogram", new HistogramView(controller.jobs()));
+    add("sum", new SumView(controller.jobs()));
+    connect(add("beside", new BesideView(controller)), &BesideView::roomWanted, this, [&docks] {
+        docks.arrange("comparing");
+        docks.reveal("beside");
+    });
+    setNavigator(new Navigator(controller.jobs()));
 
     FindingsView* const findings = add("findings", new FindingsView);
     LanesView* const lanes = add("lanes", new LanesView);

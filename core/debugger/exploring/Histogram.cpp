@@ -173,7 +173,7 @@ std::optional<Histogram> histogramOf(const Run& run, const HistogramQuery& query
             counts.add(own);
         });
     }
-    return Histogram{query, counts.bars(query.metric == Metric::OverBound), outputs};
+    return Histogram{query, counts.bars(query.metric == Metric::OverBound)};
 }
 
 std::string barText(const HistogramBar& bar, Metric metric)

@@ -41,7 +41,6 @@ struct Histogram {
     /// In the order of their kinds. The ranges leave no gaps, and only they may be empty. Over the
     /// bound, there is an edge at 1 with ranges on both sides.
     std::vector<HistogramBar> bars;
-    Index outputs = 0;
 
     /// Nothing for an output of another channel.
     std::optional<size_t> barOf(const Run& run, Index output) const;
