@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(Catch2 REQUIRED)
 
-set(folders analysis app cpu debugger diagnosis families io lessons picture problem reference spirv tensor vulkan)
+set(folders analysis app cpu debugger diagnosis families io lessons picture problem reference report spirv tensor vulkan)
 if(CONVSCOPE_WINDOW)
     list(APPEND folders views)
 endif()

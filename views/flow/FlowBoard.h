@@ -10,7 +10,6 @@
 #include <QRectF>
 #include <QRgb>
 
-
 class QPainter;
 
 namespace convscope {

@@ -3,8 +3,6 @@
 #include "views/drawing/Theme.h"
 #include "views/flow/FlowBoard.h"
 
-
-
 #include <cmath>
 
 namespace convscope {

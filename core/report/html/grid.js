@@ -113,6 +113,8 @@ class Grid {
         }
       }
     }
+    context.strokeStyle = style.getPropertyValue("--line");
+    context.strokeRect(edge(x, 0), edge(y, 0), edge(x, x.count) - edge(x, 0), edge(y, y.count) - edge(y, 0));
     const outline = (cells, color, width) => {
       context.strokeStyle = style.getPropertyValue(color);
       context.lineWidth = width * ratio;

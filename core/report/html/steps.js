@@ -87,8 +87,8 @@ function showSteps(steps) {
     const figure = add(byId("folds"), "figure");
     add(figure, "figcaption", shape.name, "faint");
     const canvas = Object.assign(add(figure, "canvas"), {tabIndex: 0, role: "application", ariaLabel: shape.name});
-    const largestCell = 24;
-    canvas.style.maxWidth = `${largestCell * shape.columns}px`;
+    const cellSide = clamp(Math.floor(224 / shape.rows), 5, 24);
+    canvas.style.width = `${cellSide * shape.columns}px`;
     canvas.style.aspectRatio = `${shape.columns} / ${shape.rows}`;
     canvas.style.minHeight = "12px";
     const fold = {...shape, buffer: number, figure, grid: new Grid(canvas)};

@@ -127,7 +127,7 @@ public:
         for (size_t i = 0; i < channels.size(); ++i) {
             const ShownChannel& channel = channels[i];
             const int x = m_left + int(i % Across) * (side + Gap);
-            const OutputMap map = mapOfPlane(run.judgement, channel.plane, {side * side, side / 2});
+            const OutputMap map = mapOfPlane(run.judgement, channel.plane, {side * side, side});
             const int under = m_y + drawMap(run.judgement, map, {x, m_y, side, side});
             std::string_view name = channel.name;
             m_canvas.write(x, under, m_canvas.takeLine(name, side, SmallPen), SmallPen);
