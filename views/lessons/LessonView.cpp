@@ -107,9 +107,7 @@ void LessonView::followGuide()
     Q_EMIT concealingChanged(cue.conceals);
 
     const lessons::PosedPage* const posed = m_guide->posed();
-    const bool plays = posed && posed->trouble.empty();
-    if (!plays || m_docks.names().contains(qt(cue.spotlight)) || cue.spotlight.empty())
-        m_docks.spotlight(plays ? qt(cue.spotlight) : QString());
+    m_docks.spotlight(posed && posed->trouble.empty() ? qt(cue.spotlight) : QString());
     if (posed)
         Q_EMIT pageShown();
     if (lesson)
