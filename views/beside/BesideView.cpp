@@ -22,8 +22,8 @@ BesideView::BesideView(Controller& controller)
     : View(tr("Side by side"))
     , m_second(new SecondPath(controller, this))
     , m_bar(new SecondPathBar(controller, *m_second))
-    , m_message(plainLabel("muted", tr("Choose a second path above. It runs on the very data that "
-                                       "is open, and is shown beside the main one.")))
+    , m_message(plainLabel("muted", tr("Open a case, and then choose a second path above. It runs "
+                                       "on the very same data, and is shown beside the main one.")))
     , m_outputs(new PairedOutputs)
     , m_model(new PairedTermsModel(this))
     , m_table(new QTableView)

@@ -121,12 +121,11 @@ void Chart::paintEvent(QPaintEvent* /*event*/)
     if (const QSize pixels = size() * devicePixelRatio(); m_picture.size() != pixels) {
         m_picture = QPixmap(pixels);
         m_picture.setDevicePixelRatio(devicePixelRatio());
-        m_picture.fill(theme::colors().panel);
+        m_picture.fill(Qt::transparent);
         QPainter inner(&m_picture);
         inner.setFont(theme::smallFont());
         paintPicture(inner);
     }
-    painter.drawPixmap(0, 0, m_picture);
 
     const auto shade = [&](Index column, QColor color) {
         const QRectF area = columnRect(column);
@@ -144,6 +143,7 @@ void Chart::paintEvent(QPaintEvent* /*event*/)
         painter.setBrush(QColor(theme::colors().selected));
         painter.drawPolygon(QPolygonF{{tip, tip + QPointF(-5, -6), tip + QPointF(5, -6)}});
     }
+    painter.drawPixmap(0, 0, m_picture);
     if (hasFocus()) {
         painter.setPen(theme::colors().blue);
         painter.setBrush(Qt::NoBrush);

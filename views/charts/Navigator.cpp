@@ -101,7 +101,9 @@ Navigator::Navigator(Jobs& jobs)
     m_mismatches->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row->addSpacing(6);
     row->addWidget(m_mismatches);
-    for (QPushButton* button : {commandButton(previous, "◀"), commandButton(next, "▶")}) {
+    for (Command* command : {previous, next}) {
+        QPushButton* const button = commandButton(command, command == next ? "▶" : "◀");
+        connect(command, &QAction::enabledChanged, button, &QWidget::setVisible);
         button->setProperty("role", "tab");
         button->setFixedSize(NavigatorHeight, NavigatorHeight);
         row->addWidget(button);

@@ -203,14 +203,19 @@ void SumChart::paintErrors(QPainter& painter, const QRectF& area) const
     range.include(std::log10(last));
     for (const Sample& sample : errors)
         range.include(std::log10(sample.high));
-    if (range.low > range.high)
-        range = {0, 0};
-    const ChartScale scale{range.low - 0.5, range.high + 0.5, area};
+    const bool hasErrors = !errors.empty() || last > 0;
+    const ChartScale scale = range.low > range.high
+                                 ? ChartScale{0, 1, area}
+                                 : ChartScale{range.low - 0.5, range.high + 0.5, area};
     painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.fillRect(area, colors.well);
-    paintDecades(painter, scale);
+    QColor shade(colors.muted);
+    shade.setAlpha(22);
+    painter.fillRect(area, shade);
+    if (range.low <= range.high)
+        paintDecades(painter, scale);
 
-    const double width = std::clamp(columnRect(0).width() - 1, 1.0, 14.0);
+    const double pitch = columnRect(0).width();
+    const double width = pitch < 4 ? std::ceil(pitch) : std::min(pitch - 1, 14.0);
     const auto paintBar = [&](double x, double error, double wide, bool isBeyond) {
         const double top = scale(std::log10(error));
         painter.fillRect(QRectF(x - wide / 2, top, wide, area.bottom() - top),
@@ -227,6 +232,8 @@ void SumChart::paintErrors(QPainter& painter, const QRectF& area) const
         painter.drawLine(QLineF(area.left(), y, area.right(), y));
     }
     painter.setPen(colors.muted);
+    if (!hasErrors && !run.heldBack)
+        painter.drawText(area, Qt::AlignHCenter | Qt::AlignBottom, tr("none"));
     painter.drawText(
         area.topLeft() + QPointF(0, -2),
         (m_growth->unit ? tr("error so far; %1") : tr("the output's error; %1"))
