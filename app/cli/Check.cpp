@@ -1,8 +1,13 @@
 #include "cli/Commands.h"
 #include "debugger/Comparison.h"
+#include "debugger/Edits.h"
 #include "debugger/Layers.h"
 #include "debugger/Report.h"
 #include "debugger/ResultJson.h"
+#include "debugger/traces/Outcome.h"
+#include "debugger/traces/Packing.h"
+#include "io/Trace.h"
+#include "process/Words.h"
 #include "tensor/InputError.h"
 
 #include <fmt/ranges.h>
@@ -10,27 +15,62 @@
 namespace convscope {
 namespace {
 
-void saveFiles(const Run& run, const Options& options)
+/// What an opened trace holds besides its run.
+std::string savedText(const Run& run)
 {
-    if (!options.saveOutput.empty())
-        saveOutput(options.saveOutput, run);
-    if (!options.saveVariation.empty())
-        saveVariation(options.saveVariation, run);
-    if (!options.trace.empty())
-        saveTraceAtFault(options.trace, run);
+    std::vector<std::vector<std::string>> rows;
+    for (const EnvironmentField& field : EnvironmentFields) {
+        if (const std::string& value = run.saved->environment.*field.member; !value.empty())
+            rows.push_back({std::string(field.label), value});
+    }
+    if (!run.command.empty())
+        rows.push_back({"Command", run.command});
+    std::string text = "\nThe reporter's machine:\n" + table(rows);
+    const auto& [notes, bookmarks] = run.saved->notebook;
+    // Indented, so that a stranger's lines cannot pass for ours.
+    const auto quoted = [](std::string_view words) {
+        std::string lines;
+        for (const std::string_view line : sourceLines(words))
+            lines += fmt::format("  | {}\n", line);
+        return lines;
+    };
+    if (!notes.empty())
+        text += "\nNotes:\n" + quoted(notes);
+    if (!bookmarks.empty())
+        text += "\nBookmarks:\n";
+    for (const Bookmark& bookmark : bookmarks)
+        text += fmt::format("  {}\n{}", placeText(run, bookmark.selection),
+                            bookmark.text.empty() ? "" : quoted(bookmark.text));
+    return text;
+}
+
+Json checkJson(const Run& run)
+{
+    std::vector<Json::Member> members = resultJson(run).members();
+    if (run.saved) {
+        const Notebook& notebook = run.saved->notebook;
+        members.emplace_back("trace",
+                             Json::object({{"environment", environmentJson(run.saved->environment)},
+                                           {"command", run.command.empty() ? Json() : run.command},
+                                           {"notes", notebook.notes},
+                                           {"bookmarks", bookmarksJson(notebook, run.data.problem)},
+                                           {"judged_alike", disagreementWithReporter(run).empty()},
+                                           {"recorded_steps", run.saved->showsRecording}}));
+    }
+    return Json::object(members);
 }
 
 Outcome checkOne(const Run& run, const Options& options)
 {
-    saveFiles(run, options);
+    saveRunFiles(run, options);
     const ExitStatus status = run.isGood() ? AllWell : KernelWrong;
     if (options.json)
-        return {resultJson(run).dump(), status};
+        return {checkJson(run).dump(), status};
     std::string text = caseText(run.data) + runText(run);
     if (run.verdict() == Verdict::Mismatch && (run.program || run.diagnosis.confirmed())
         && !run.heldBack)
         text += "  To see its terms, run this again with `step` in place of `check`.\n";
-    return {text, status};
+    return {run.saved ? text + savedText(run) : text, status};
 }
 
 Outcome checkAll(const Case& data, const Options& options, Devices& devices)
@@ -76,16 +116,29 @@ Outcome checkAll(const Case& data, const Options& options, Devices& devices)
 
 } // namespace
 
-void saveTraceAtFault(const std::string& file, const Run& run)
+void saveRunFiles(const Run& run, const Options& options)
 {
-    Session session(std::make_shared<const Run>(run));
-    session.selectOpening();
-    session.selectFirstWrong();
-    saveTrace(file, run, session.selection());
+    const Case program{.sourceFiles = splitWords(options.path.command)};
+    for (const std::string& file : {options.saveOutput, options.saveVariation, options.trace})
+        requireNotAnInput(file, program);
+    if (!options.saveOutput.empty())
+        saveOutput(options.saveOutput, run);
+    if (!options.saveVariation.empty())
+        saveVariation(options.saveVariation, run);
+    if (options.trace.empty())
+        return;
+    Notebook notebook = run.saved ? run.saved->notebook : Notebook();
+    if (options.note)
+        notebook.notes += (notebook.notes.empty() ? "" : "\n") + *options.note;
+    const Selection selection = run.saved ? run.saved->trace->selection
+                                          : selectionAtFault(std::make_shared<const Run>(run));
+    saveTrace(options.trace, run, selection, notebook);
 }
 
 Outcome checkCommand(const Options& options, Devices& devices)
 {
+    if (options.again)
+        return checkAgainCommand(options, devices);
     if (!options.filter.empty() || hasSeveralLayers(options.request))
         return checkLayersCommand(options, devices);
     if (showsSavedTrace(options.request, options.path) && options.saveCase.empty())

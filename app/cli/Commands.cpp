@@ -15,6 +15,7 @@ constexpr auto Commands = std::to_array<Named<Command>>({{"check", checkCommand}
                                                          {"sweep", sweepCommand},
                                                          {"shrink", shrinkCommand},
                                                          {"report", reportCommand},
+                                                         {"diff", diffCommand},
                                                          {"show", showCommand},
                                                          {"layers", layersCommand},
                                                          {"init", initCommand},

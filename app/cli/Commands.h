@@ -11,6 +11,8 @@ struct Outcome {
 };
 
 Outcome checkCommand(const Options& options, Devices& devices);
+Outcome checkAgainCommand(const Options& options, Devices& devices);
+Outcome diffCommand(const Options& options, Devices& devices);
 Outcome checkLayersCommand(const Options& options, Devices& devices);
 Outcome layersCommand(const Options& options, Devices& devices);
 Outcome showCommand(const Options& options, Devices& devices);
@@ -26,8 +28,8 @@ Outcome pathsCommand(const Options& options, Devices& devices);
 ExitStatus runCommandLine(const std::vector<std::string>& arguments, Devices& devices,
                           std::ostream& out, std::ostream& err, const Progress& progress = {});
 
-/// Saves a trace that opens at the run's first error or first wrong output.
-void saveTraceAtFault(const std::string& file, const Run& run);
+/// Those that the options name. A new trace opens at the first error or first wrong output.
+void saveRunFiles(const Run& run, const Options& options);
 
 /// Rows with their columns aligned, each indented by two spaces.
 std::string table(const std::vector<std::vector<std::string>>& rows);

@@ -18,7 +18,7 @@ Outcome shrinkCommand(const Options& options, Devices& devices)
     if (!options.saveCase.empty())
         saveShrunk(options.saveCase, shrunk, options.path);
     if (!options.trace.empty() && shrunk.attempt.run)
-        saveTraceAtFault(options.trace, *shrunk.attempt.run);
+        saveRunFiles(*shrunk.attempt.run, options);
     else if (!options.trace.empty())
         shrunk.notes.emplace_back("There is no output, so no trace was saved.");
     return {options.json ? shrunkJson(shrunk).dump() : shrunkText(shrunk),

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <iostream>
 #include <mutex>
 #include <utility>
@@ -31,6 +32,8 @@ convscope::Progress terminalProgress()
 int main(int argc, char** argv)
 {
     convscope::serveDevicesIfAsked(argc, argv);
+    // A file that outgrows its limit is then a refusal, as a full disk is.
+    std::ignore = std::signal(SIGXFSZ, SIG_IGN);
     convscope::Devices devices;
     return convscope::runCommandLine({argv + 1, argv + argc}, devices, std::cout, std::cerr,
                                      terminalProgress());

@@ -195,6 +195,10 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         *app.add_subcommand("shrink", "Find the smallest problem that fails in the same way");
     CLI::App& report = *app.add_subcommand(
         "report", "Write a summary, a page, the steps or a script, to send to someone");
+    CLI::App& diff = *app.add_subcommand(
+        "diff", "Compare two traces of one problem, down to the first step that differs");
+    diff.add_option("A", options.request.source, "a trace")->required();
+    diff.add_option("B", options.otherTrace, "another")->required();
     CLI::App& show = *app.add_subcommand(
         "show", "Print a case as it was understood, and as other tools write it");
     CLI::App& layers = *app.add_subcommand(
@@ -205,7 +209,7 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
         ->add_option("LESSON", options.lesson, "a name, or a .lesson file");
     CLI::App& paths =
         *app.add_subcommand("paths", "List the built-in paths and the Vulkan devices");
-    for (CLI::App* command : {&check, &step, &sweep, &shrink, &show, &layers, &init, &paths})
+    for (CLI::App* command : {&check, &step, &sweep, &shrink, &diff, &show, &layers, &init, &paths})
         command->add_flag("--json", options.json, "print one JSON object");
     for (CLI::App* command : {&check, &step, &sweep, &shrink, &report}) {
         addCaseOptions(*command, options);
@@ -214,6 +218,12 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
     }
     for (CLI::App* command : {&check, &step, &shrink, &report})
         command->add_option("--trace", options.trace, "save a trace")->type_name("FILE.convtrace");
+    for (CLI::App* command : {&check, &shrink})
+        addOption<std::string>(*command, "--note", "TEXT", "add to the trace's notes",
+                               [&](const std::string& text) { options.note = text; })
+            ->needs("--trace");
+    check.add_flag("--again", options.again,
+                   "run a trace's path on this machine, and compare the two");
     for (CLI::App* command : {&check, &shrink})
         command
             ->add_option("--save-case", options.saveCase,

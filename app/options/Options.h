@@ -17,6 +17,11 @@ struct Options {
     PathRequest path;
     bool json = false;
     std::string trace;
+
+    /// To run a trace's path here.
+    bool again = false;
+    /// For `diff`.
+    std::string otherTrace;
     std::string saveOutput;
     std::string saveVariation;
     std::string saveCase;

@@ -1,6 +1,7 @@
 #include "debugger/Judging.h"
 
 #include "analysis/checks/Variation.h"
+#include "debugger/SavedRun.h"
 #include "tensor/Stopwatch.h"
 
 namespace convscope {
@@ -22,6 +23,12 @@ Case asHeldBy(const Program& program, const Case& data, const Tensor& output)
         }
     }
     return held;
+}
+
+/// A recording has too few steps to draw conclusions from.
+bool hasAllSteps(const Run& run)
+{
+    return run.program && !(run.saved && run.saved->showsRecording);
 }
 
 /// An output that holds NaN or zero looks unwritten, but the steps may show it being stored.
@@ -59,7 +66,8 @@ void judgeOutput(Run& run, const Tensor& output, const PathRequest& request)
                  run.judgement, request.progress);
     if (stepped) {
         doubtUnwritten(run);
-        run.departure = departureOf(*run.program, run.data, run.judgement);
+        if (hasAllSteps(run))
+            run.departure = departureOf(*run.program, run.data, run.judgement);
     }
 }
 
@@ -82,19 +90,14 @@ std::optional<Finding> repeatRun(Run& run, const std::function<Execution()>& exe
     return finding;
 }
 
-Run judged(Run run, const Tensor& output, const Progress& progress,
-           std::vector<Finding> earlierFindings)
+Run judged(Run run, const Tensor& output, const Progress& progress)
 {
     judgeOutput(run, output, {.progress = progress});
-    if (!run.program) {
-        run.inspection.findings = std::move(earlierFindings);
+    if (!hasAllSteps(run))
         return run;
-    }
     Inspector inspector(*run.program, run.data, run.checks);
     if (!run.heldBack)
         inspector.checkOutput(run.judgement, run.onDevice);
-    for (Finding& finding : earlierFindings)
-        inspector.addIfNew(std::move(finding));
     run.inspection = inspector.result();
     return run;
 }

@@ -180,6 +180,8 @@ std::string termsSummary(const Frame& frame)
     }
     if (!frame.run->program)
         return "This output has no steps, so only the required terms are known.";
+    if (!terms.write && frame.run->saved && frame.run->saved->showsRecording)
+        return "The trace did not record a step that writes this output.";
     if (!terms.write && frame.unit && frame.unit->outline.truncated)
         return "This unit is too long to trace as far as this output's store.";
     if (!terms.write)

@@ -5,7 +5,6 @@
 #include "debugger/Report.h"
 #include "io/Descriptor.h"
 #include "problem/Backward.h"
-#include "tensor/InputError.h"
 
 #include <cmath>
 
@@ -196,37 +195,6 @@ Json resultJson(const Run& run)
                                   {"diagnosis", run.diagnosis.seconds},
                                   {"findings", run.inspection.seconds}})},
     });
-}
-
-Finding findingFromJson(const Json& json, const Program& program, const Problem& problem)
-{
-    const std::vector<SourceFile>& sources = program.info().sources;
-    const auto file =
-        size_t(std::ranges::find(sources, json.find("file").value_or("").text(), &SourceFile::name)
-               - sources.begin());
-    const auto narrow = [](Index value) { return int(std::clamp<Index>(value, 0, INT32_MAX)); };
-    Finding finding{.kind = rowNamed(FindingNames, "finding", json["kind"].text()).value,
-                    .isError = json["severity"].text() == "error",
-                    .line = file < sources.size()
-                                ? SourceLine{narrow(json["line"].integer()), int(file)}
-                                : SourceLine(),
-                    .text = json["text"].text(),
-                    .count = json["count"].integer(),
-                    .buffer = json.find("buffer").value_or("").text()};
-    for (const Index lane : json["lanes"].integers())
-        finding.lanes.push_back(narrow(lane));
-    if (const std::optional<Json> address = json.find("address"))
-        finding.address = address->integer();
-    if (const std::optional<Json> at = json.find("position"))
-        finding.position = {(*at)["stage"].integer(), (*at)["unit"].integer(),
-                            at->find("step") ? (*at)["step"].integer() : INT64_MAX};
-    if (const std::optional<Json> output = json.find("output")) {
-        finding.output = outputAt(problem, output->integers());
-        if (*finding.output < 0)
-            refuse("a finding is about output {}, and the output is {}",
-                   listText(output->integers()), shapeText(usersShape(problem, Role::Output)));
-    }
-    return finding;
 }
 
 Json frameJson(const Frame& frame)

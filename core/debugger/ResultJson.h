@@ -8,7 +8,9 @@ namespace convscope {
 Json resultJson(const Run& run);
 Json frameJson(const Frame& frame);
 
-/// Reads one of a result's findings back. Refuses a place that the program or the output lacks.
-Finding findingFromJson(const Json& json, const Program& program, const Problem& problem);
+/// These two read part of a result back, for a run of the same case. They refuse an output that it
+/// lacks, and drop a line that its program lacks.
+Inspection inspectionFromJson(const Json& result, const Run& run);
+std::optional<Departure> departureFromJson(const Json& result, const Run& run);
 
 } // namespace convscope

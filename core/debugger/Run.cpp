@@ -129,9 +129,7 @@ Run runUserShader(const Case& data, PathRequest request, Devices& devices)
     request.name = fileNameOf(launchFileOf(request.shader));
     std::vector<std::string> files;
     std::shared_ptr<const ShaderProgram> program = makeUserShader(data, request, devices, files);
-    Run run = program->unsupported().empty()
-                  ? runProgram(data, std::move(program), request, devices)
-                  : runUnstepped(data, *program, request, devices);
+    Run run = runProgram(data, std::move(program), request, devices);
     run.pathFiles = std::move(files);
     return run;
 }
@@ -163,6 +161,13 @@ Execution execute(const Program& program, const PathRequest& request, Devices& d
 Run runProgram(const Case& data, std::shared_ptr<const Program> program, const PathRequest& request,
                Devices& devices)
 {
+    validate(request, devices);
+    if (const auto* const shader = dynamic_cast<const ShaderProgram*>(program.get());
+        shader && !shader->unsupported().empty()) {
+        Run run = runUnstepped(data, *shader, request, devices);
+        run.unstepped = std::move(program);
+        return run;
+    }
     Run run{.data = data,
             .path = request.name,
             .defines = request.defines,

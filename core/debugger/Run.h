@@ -72,6 +72,8 @@ struct Run {
     std::string command;
     /// Null unless it was opened from a trace.
     std::shared_ptr<const SavedRun> saved;
+    /// In place of `program`: a shader that only a device can run.
+    std::shared_ptr<const Program> unstepped;
 
     Verdict verdict() const
     {
@@ -96,8 +98,7 @@ Run runProgram(const Case& data, std::shared_ptr<const Program> program, const P
                Devices& devices);
 
 /// Completes a run whose output was made earlier. It dispatches nothing.
-Run judged(Run run, const Tensor& output, const Progress& progress,
-           std::vector<Finding> earlierFindings = {});
+Run judged(Run run, const Tensor& output, const Progress& progress);
 
 /// With no name: the case's own output if it has one, or else a specialised path if one can run it.
 Run runPath(const Case& data, const PathRequest& request, Devices& devices);

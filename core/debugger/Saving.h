@@ -18,9 +18,10 @@ struct OpenedTrace {
 
 /// Runs no kernel at full speed and touches no device.
 OpenedTrace openTrace(const std::string& file, const PathRequest& settings = {});
-/// It may replace the trace that the run was opened from, but no other of its files.
+/// It may replace the trace that the run was opened from, but no other of its files. With no
+/// notebook, an opened trace keeps its own.
 void saveTrace(const std::string& file, const Run& run, const Selection& selection,
-               const Notebook& notebook = {});
+               const std::optional<Notebook>& notebook = {});
 /// A case file and its tensors, as the kernel under test takes them, in a folder that is new.
 void saveCase(const std::string& folder, const Case& data);
 void saveOutput(const std::string& file, const Run& run);

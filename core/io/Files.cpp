@@ -1,9 +1,12 @@
 #include "io/Files.h"
 
+#include "process/FileDescriptor.h"
 #include "tensor/InputError.h"
 #include "tensor/Memory.h"
 
+#include <fcntl.h>
 #include <iconv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -74,17 +77,51 @@ Bytes readFile(const std::string& path)
 
 void writeFile(const std::string& path, const std::vector<std::string_view>& pieces)
 {
-    const std::string partial = fmt::format("{}.{}.partial", path, getpid());
-    std::ofstream file(partial, std::ios::binary);
-    for (const std::string_view piece : pieces)
-        file.write(piece.data(), std::ssize(piece));
-    file.close();
-    if (!file || std::rename(partial.c_str(), path.c_str()) != 0) {
+    std::error_code error;
+    const fs::file_status old = fs::status(path, error);
+    const bool replaces = fs::exists(old);
+    if (replaces && !fs::is_regular_file(old))
+        refuse("cannot write {}: it is not a plain file", path);
+    // A link stays, and what it leads to is replaced.
+    const fs::path target = replaces ? fs::canonical(path, error) : fs::absolute(path, error);
+    const std::string partial =
+        fmt::format("{}/.convscope-{}.partial", target.parent_path().string(), gettid());
+    const auto require = [&](bool done) {
+        if (done)
+            return;
         const std::string reason = std::strerror(errno);
-        std::error_code ignored;
-        fs::remove(partial, ignored);
+        unlink(partial.c_str());
         refuse("cannot write {}: {}", path, reason);
+    };
+    require(!replaces || access(path.c_str(), W_OK) == 0);
+
+    // Where the file system allows it, the file has no name until it is whole, so a kill leaves
+    // none.
+    constexpr mode_t UsualMode = 0666;
+    unlink(partial.c_str());
+    const int unnamed =
+        ::open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, UsualMode);
+    const int number =
+        unnamed >= 0 ? unnamed
+                     : ::open(partial.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, UsualMode);
+    require(number >= 0);
+    const FileDescriptor file(number);
+    if (replaces)
+        fchmod(number, mode_t(old.permissions()));
+    for (std::string_view rest : pieces) {
+        while (!rest.empty()) {
+            const ssize_t written = ::write(number, rest.data(), rest.size());
+            require(written >= 0 || errno == EINTR);
+            rest.remove_prefix(size_t(std::max<ssize_t>(written, 0)));
+        }
     }
+    // Some file systems report a full disk only now.
+    require(!replaces || fsync(number) == 0);
+    require(unnamed < 0
+            || linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", number).c_str(), AT_FDCWD,
+                      partial.c_str(), AT_SYMLINK_FOLLOW)
+                   == 0);
+    require(std::rename(partial.c_str(), target.c_str()) == 0);
 }
 
 bool isText(const Bytes& bytes)

@@ -21,6 +21,8 @@ struct Bookmark {
     bool operator==(const Bookmark&) const = default;
 };
 
+inline constexpr size_t MostBookmarks = 1000;
+
 /// Its text is kept as it was typed, and may be a stranger's.
 struct Notebook {
     std::string notes;

@@ -2,11 +2,14 @@
 
 #include "process/Words.h"
 
+#include <fmt/format.h>
 #include <pwd.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <sstream>
 #include <tuple>
 
 namespace convscope {
@@ -73,7 +76,8 @@ size_t pathLength(std::string_view text)
         const std::string_view word = text.substr(at + 1, wordEnd(at + 1) - at - 1);
         at += 1 + word.size();
         ++spaces;
-        if (word.find_first_of(FolderMarks, 1) != word.npos && isNameLetter(word[0]))
+        if (word.find_first_of(FolderMarks, 1) != word.npos && isNameLetter(word[0])
+            && word[0] != '-')
             std::tie(end, spaces) = std::pair(at, size_t{0});
     }
     return end;
@@ -100,8 +104,6 @@ bool namesThisMachine(const std::string& word)
 
 std::string wordWithoutPaths(const std::string& word)
 {
-    if (isAmong(' ', word) && !startsPath(word))
-        return withoutPaths(word);
     // An option keeps its name, as in --weights=FILE and -IFOLDER.
     const size_t mark = word.find_first_of(FolderMarks);
     const size_t equals = word.find('=');
@@ -110,6 +112,42 @@ std::string wordWithoutPaths(const std::string& word)
     const bool isHost = isAmong('@', value) || namesThisMachine(value)
                         || (isAmong(':', word) && word.ends_with("//" + value));
     return word.substr(0, from) + (isHost ? "HOST" : value);
+}
+
+std::vector<std::string> wordsWithoutPaths(const std::vector<std::string>& given);
+
+/// A word that is a command in its turn, as it is after `sh -c`. Any shell's syntax may be in it.
+std::string scriptWithoutPaths(const std::string& script)
+{
+    std::istringstream text(withoutPaths(script));
+    return fmt::to_string(
+        fmt::join(wordsWithoutPaths({std::istream_iterator<std::string>(text), {}}), " "));
+}
+
+std::vector<std::string> wordsWithoutPaths(const std::vector<std::string>& given)
+{
+    std::vector<std::string> words;
+    bool setsVariables = false;
+    bool awaitsHost = false;
+    std::string previous;
+    for (const std::string& word : given) {
+        const bool isOption = word.starts_with('-');
+        const bool isScript =
+            isAmong(' ', word) && (previous == "-c" || (!startsPath(word) && !setsVariables));
+        const bool isUpper = std::ranges::none_of(word.substr(0, word.find('=')),
+                                                  [](char c) { return c >= 'a' && c <= 'z'; });
+        if (!isScript && isAssignment(word) && (setsVariables || (isUpper && !isAmong('{', word))))
+            continue;
+        // Among ssh's options, any word may be a user, a key or a host.
+        words.push_back(awaitsHost && !isOption ? "HOST"
+                        : isScript              ? scriptWithoutPaths(word)
+                                                : wordWithoutPaths(word));
+        setsVariables = words.back() == "env" || (setsVariables && isOption);
+        awaitsHost =
+            words.back() == "ssh" || (awaitsHost && (isOption || previous.starts_with('-')));
+        previous = word;
+    }
+    return words;
 }
 
 } // namespace
@@ -133,6 +171,13 @@ std::string withoutPaths(std::string_view text)
         text.remove_prefix(length);
     }
     return result;
+}
+
+std::string valueWithoutPaths(std::string_view value)
+{
+    if (value.starts_with('"'))
+        return withoutPaths(value);
+    return std::string(value.starts_with('/') || startsPath(value) ? lastPartOf(value) : value);
 }
 
 std::string sourceWithoutPaths(std::string_view source)
@@ -163,24 +208,7 @@ std::string sourceWithoutPaths(std::string_view source)
 
 std::string commandWithoutPaths(std::string_view command)
 {
-    std::vector<std::string> words;
-    bool setsVariables = false;
-    bool awaitsHost = false;
-    std::string previous;
-    for (const std::string& word : splitWords(command)) {
-        const bool isOption = word.starts_with('-');
-        const bool isUpper = std::ranges::none_of(word.substr(0, word.find('=')),
-                                                  [](char c) { return c >= 'a' && c <= 'z'; });
-        if (isAssignment(word) && (setsVariables || (isUpper && !isAmong('{', word))))
-            continue;
-        // Among ssh's options, any word may be a user, a key or a host.
-        words.push_back(awaitsHost && !isOption ? "HOST" : wordWithoutPaths(word));
-        setsVariables = words.back() == "env" || (setsVariables && isOption);
-        awaitsHost =
-            words.back() == "ssh" || (awaitsHost && (isOption || previous.starts_with('-')));
-        previous = word;
-    }
-    return shellText(words);
+    return shellText(wordsWithoutPaths(splitWords(command)));
 }
 
 } // namespace convscope

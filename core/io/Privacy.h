@@ -10,6 +10,9 @@ namespace convscope {
 /// `..`, so `gallery/race` and `GB/s` stay.
 std::string withoutPaths(std::string_view text);
 
+/// For a setting, which is either a path from its start, quoted or not, or is left as it is.
+std::string valueWithoutPaths(std::string_view value);
+
 /// For a kernel's source: the same in its comments and strings alone. Lines keep their numbers.
 std::string sourceWithoutPaths(std::string_view source);
 

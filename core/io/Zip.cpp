@@ -4,6 +4,7 @@
 
 #include <zip.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <tuple>
 
@@ -23,10 +24,10 @@ using Archive = std::unique_ptr<zip, void (*)(zip*)>;
     refuse("cannot open it: {}", reason);
 }
 
-Archive open(const std::string& path, int flags)
+Archive open(const std::string& path)
 {
     int code = 0;
-    Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
+    Archive archive(zip_open(path.c_str(), ZIP_RDONLY, &code), zip_discard);
     if (!archive)
         refuseToOpen(code);
     return archive;
@@ -50,9 +51,16 @@ Archive open(const Bytes& file)
 
 } // namespace
 
-void writeZip(const std::string& path, const std::vector<ZipEntry>& entries)
+Bytes zipped(const std::vector<ZipEntry>& entries)
 {
-    Archive archive = open(path, ZIP_CREATE | ZIP_TRUNCATE);
+    constexpr zip_uint32_t DeflateLevel = 6;
+    constexpr zip_uint16_t FirstDosDay = 0x21;
+    const std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> memory(
+        zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
+    Archive archive(zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr), zip_discard);
+    if (!archive)
+        throw std::bad_alloc();
+    zip_source_keep(memory.get()); // the archive frees it too
     const auto require = [&](bool done) {
         if (!done)
             refuse("cannot write it: {}", zip_strerror(archive.get()));
@@ -72,14 +80,30 @@ void writeZip(const std::string& path, const std::vector<ZipEntry>& entries)
             zip_source_free(source);
         require(index >= 0);
         const int method = entry.compressed ? ZIP_CM_DEFLATE : ZIP_CM_STORE;
-        require(zip_set_file_compression(archive.get(), zip_uint64_t(index), method, 0) == 0);
+        require(zip_set_file_compression(archive.get(), zip_uint64_t(index), method,
+                                         entry.compressed ? DeflateLevel : 0)
+                == 0);
+        require(zip_file_set_dostime(archive.get(), zip_uint64_t(index), 0, FirstDosDay, 0) == 0);
     }
     require(zip_close(archive.get()) == 0);
     std::ignore = archive.release(); // closing has freed it
+
+    zip_stat_t status;
+    zip_source_stat(memory.get(), &status);
+    Bytes bytes = Bytes::allocate(status.size);
+    if (zip_source_open(memory.get()) != 0
+        || zip_source_read(memory.get(), bytes.data.get(), bytes.size) != zip_int64_t(bytes.size))
+        throw std::bad_alloc();
+    return bytes;
+}
+
+void writeZip(const std::string& path, const std::vector<ZipEntry>& entries)
+{
+    writeFile(path, {zipped(entries).text()});
 }
 
 ZipReader::ZipReader(const std::string& path)
-    : m_archive(open(path, ZIP_RDONLY))
+    : m_archive(open(path))
     , m_size(std::filesystem::file_size(path))
 {
 }
@@ -91,13 +115,20 @@ ZipReader::ZipReader(Bytes file)
 {
 }
 
+std::vector<ZipReader::Entry> ZipReader::entries() const
+{
+    std::vector<Entry> entries;
+    for (zip_int64_t i = 0, count = zip_get_num_entries(m_archive.get(), 0); i < count; ++i) {
+        if (zip_stat_t status; zip_stat_index(m_archive.get(), zip_uint64_t(i), 0, &status) == 0)
+            entries.push_back({status.name, status.size, status.comp_size});
+    }
+    return entries;
+}
+
 std::vector<std::string> ZipReader::names() const
 {
     std::vector<std::string> names;
-    for (zip_int64_t i = 0, count = zip_get_num_entries(m_archive.get(), 0); i < count; ++i) {
-        if (const char* const name = zip_get_name(m_archive.get(), zip_uint64_t(i), 0))
-            names.emplace_back(name);
-    }
+    std::ranges::transform(entries(), std::back_inserter(names), &Entry::name);
     return names;
 }
 

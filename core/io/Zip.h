@@ -16,14 +16,25 @@ struct ZipEntry {
     bool compressed = false;
 };
 
+/// The archive's contents. Its entries bear no date.
+Bytes zipped(const std::vector<ZipEntry>& entries);
 /// Replaces `path` only once the whole archive is written.
 void writeZip(const std::string& path, const std::vector<ZipEntry>& entries);
 
 class ZipReader {
 public:
+    struct Entry {
+        std::string name;
+        /// Both as the archive claims.
+        size_t size = 0;
+        size_t packedSize = 0;
+    };
+
     explicit ZipReader(const std::string& path);
     explicit ZipReader(Bytes file);
 
+    size_t size() const { return m_size; }
+    std::vector<Entry> entries() const;
     std::vector<std::string> names() const;
     bool contains(const std::string& name) const;
     /// Checks the entry's size against the archive's beforehand, and its checksum after.

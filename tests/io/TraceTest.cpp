@@ -2,6 +2,8 @@
 #include "debugger/Report.h"
 #include "debugger/ResultJson.h"
 #include "debugger/Session.h"
+#include "debugger/traces/Packing.h"
+#include "io/CaseDraft.h"
 #include "io/Zip.h"
 #include "support/Cases.h"
 #include "support/Catch.h"
@@ -21,8 +23,19 @@ OpenedTrace openEdited(const char* path, Edit edit)
               {{0, 3, 20}, 100, 0});
     Trace trace = readTrace(file);
     edit(trace);
-    writeTrace(file, trace);
+    writeFile(file, {packTrace(trace).text()});
     return openTrace(file);
+}
+
+/// What the memory view shows.
+std::vector<std::string> cellsOf(const Frame& frame)
+{
+    std::vector<std::string> cells;
+    for (const std::vector<MemoryCell>& memory : frame.memories) {
+        for (const MemoryCell& cell : memory)
+            cells.push_back(valueText(cell.value) + frame.wording->contents(cell.origin));
+    }
+    return cells;
 }
 
 } // namespace
@@ -49,7 +62,8 @@ TEST_CASE("every path's trace reopens with the same case, verdict, position and 
                 data, {.name = std::string(path.name), .defines = defines}, validatedDevices())));
             saved.selectOutput(draw.between(0, elementCount(data.problem.outputShape()) - 1));
             saved.stepBy(-draw.between(1, 30));
-            saveTrace(file, saved.run(), saved.selection());
+            const Notebook notebook{"Seen on\ntwo lines", {{saved.selection(), "<b>here</b>"}}};
+            saveTrace(file, saved.run(), saved.selection(), notebook);
 
             Session opened(openTrace(file));
             REQUIRE((opened.run().data.problem == data.problem));
@@ -57,8 +71,32 @@ TEST_CASE("every path's trace reopens with the same case, verdict, position and 
             REQUIRE(std::ranges::equal(opened.run().judgement.actual.bytes(),
                                        saved.run().judgement.actual.bytes()));
             REQUIRE((opened.selection() == saved.selection()));
+            REQUIRE((opened.run().saved->notebook == notebook));
+            REQUIRE((environmentOf(opened.run()) == environmentOf(saved.run())));
+            REQUIRE(layoutFields(opened.run().data) == layoutFields(data));
             REQUIRE(runText(opened.run()) == runText(saved.run()));
             REQUIRE(frameJson(opened.frame()).dump() == frameJson(saved.frame()).dump());
+            if (path.isGpu())
+                continue;
+
+            // As if from a processor that this one is not.
+            Trace trace = readTrace(file);
+            trace.variant["isa"] = "future";
+            writeFile(file, {packTrace(trace).text()});
+            Session replayed(openTrace(file));
+            REQUIRE(replayed.run().saved->showsRecording);
+            REQUIRE_THAT(runText(replayed.run()), mentions(runText(saved.run())));
+            for (const Index steps : {0, -1}) {
+                saved.goTo(
+                    {0, saved.selection().position.unit, saved.selection().position.step + steps});
+                replayed.goTo(saved.selection().position);
+                const Frame theirs = saved.frame();
+                const Frame ours = replayed.frame();
+                REQUIRE(frameJson(ours).dump() == frameJson(theirs).dump());
+                REQUIRE((ours.step == theirs.step));
+                REQUIRE(cellsOf(ours) == cellsOf(theirs));
+                REQUIRE(ours.mask->outputs == theirs.mask->outputs);
+            }
         }
     }
 }
@@ -79,6 +117,8 @@ TEST_CASE("a trace whose device disagrees with its steps says so", "[io]")
 {
     OpenedTrace opened = openEdited("lds", [](Trace& trace) { trace.data.actual->set(100, 42); });
     CHECK(opened.run.judgement.mismatches == 1);
+    CHECK_THAT(opened.run.notes.at(0),
+               mentions("judges the output otherwise") && mentions("verdict: match"));
     CHECK(opened.run.inspection.findings.at(0).kind == FindingKind::DeviceDisagrees);
     CHECK_THAT(termsSummary([&] {
                    Session session(std::move(opened));
@@ -88,14 +128,50 @@ TEST_CASE("a trace whose device disagrees with its steps says so", "[io]")
                mentions("do not explain this output"));
 }
 
-TEST_CASE("a trace from another processor or with a damaged shader still gives its verdict", "[io]")
+TEST_CASE("recorded steps show after the kernel has changed, and say where they end", "[io]")
 {
-    Session foreign(openEdited("direct", [](Trace& trace) { trace.variant["isa"] = "future"; }));
-    CHECK(foreign.run().isGood());
-    CHECK_THAT(foreign.run().notes.at(0), mentions("another instruction set"));
-    CHECK(foreign.selection().element == 100);
-    CHECK(foreign.frame().step.kind == StepKind::Store);
+    Session session(openEdited("matmul", [](Trace& trace) {
+        Recording recording = *trace.recording;
+        recording.info.sources[0].text += "// an older version\n";
+        trace.recording = std::make_shared<const Recording>(recording);
+    }));
+    CHECK_THAT(session.run().notes.at(0), mentions("these are its recorded steps"));
+    CHECK(session.selection().position == Position{0, 3, 20});
+    CHECK(session.run().program->info().sources[0].text.ends_with("an older version\n"));
+    CHECK_THAT(session.frame().narration, !mentions("not recorded"));
+    CHECK_FALSE(session.frame().step.accesses.empty());
 
+    REQUIRE(session.toUnit(1));
+    CHECK_THAT(session.frame().narration, mentions("not recorded"));
+    session.selectOutput(37'000);
+    CHECK_THAT(termsSummary(session.frame()), mentions("did not record"));
+
+    const Folder folder;
+    saveTrace(folder / "again.convtrace", session.run(), {{0, 3, 21}}, Notebook{"mine"});
+    Session again(openTrace(folder / "again.convtrace"));
+    CHECK(again.run().saved->showsRecording);
+    CHECK_THAT(again.frame().narration, !mentions("not recorded"));
+}
+
+TEST_CASE("with generated data a trace is at most its output and 2 MB, whatever is bookmarked",
+          "[io]")
+{
+    const Run run = runPath(caseOf("ic128ih28oc32kh3ph1"), {"im2col"}, validatedDevices());
+    Notebook notebook;
+    for (Index unit = 0; unit < 40; ++unit)
+        notebook.bookmarks.push_back({{{0, unit, 3000}}});
+    const Bytes bytes = traceBytes(run, {}, notebook);
+    CHECK(bytes.size <= run.judgement.actual.bytes().size() + 2'000'000);
+    CHECK(ZipReader(bytes).contains("steps/0.bin"));
+    CHECK_FALSE(ZipReader(bytes).contains("steps/39.bin"));
+    size_t listed = 0;
+    for (const TracePart& part : partsOfTrace(bytes))
+        listed += part.bytes;
+    CHECK(listed == bytes.size);
+}
+
+TEST_CASE("a trace with a damaged shader or a wild position still gives its verdict", "[io]")
+{
     Session damaged(
         openEdited("lds", [](Trace& trace) { trace.shader->passes[0].spirv.resize(99); }));
     CHECK(damaged.run().isGood());
@@ -106,25 +182,6 @@ TEST_CASE("a trace from another processor or with a damaged shader still gives i
         trace.selection = {{7, 9999, -5}, 0, 9999};
     }));
     CHECK(beyond.selection().position == Position{0, 97, 0});
-}
-
-TEST_CASE("a truncated, damaged or newer trace is refused", "[io]")
-{
-    const Folder folder;
-    const std::string file = folder / "a.convtrace";
-    saveTrace(file, runPath(caseOf("ic2ih20oc8kh3"), {"direct"}, validatedDevices()), {});
-    std::string bytes = contentsOf(file);
-    CHECK_THAT(refusalOf([&] { openTrace(folder.write("b.convtrace", bytes.substr(0, 5000))); }),
-               mentions("truncated"));
-    bytes[5000] ^= 1;
-    CHECK_THAT(refusalOf([&] { openTrace(folder.write("b.convtrace", bytes)); }),
-               mentions("actual.npy is damaged"));
-
-    writeZip(file, {{"trace.json", {R"({"version": 2})"}}});
-    CHECK_THAT(refusalOf([&] { openTrace(file); }), mentions("version 2"));
-    const std::string outside = folder.save("x.npy", caseOf("ic1ih1oc1kh1").input);
-    writeZip(file, {{"trace.json", {R"({"version": 1, "case": {"input": ")", outside, "\"}}"}}});
-    CHECK_THAT(refusalOf([&] { openTrace(file); }), mentions("the archive has no"));
 }
 
 } // namespace convscope

@@ -194,8 +194,7 @@ TEST_CASE_METHOD(OwnKernelDriver, "a program runs when it is typed, and never fr
     CHECK(frame().run->isGood());
     CHECK_FALSE(find<QAbstractButton>("nextStop").isEnabled());
 
-    window.controller().saveTrace(folder / "run.convtrace");
-    settle();
+    saveTrace(folder / "run.convtrace", *frame().run, frame().selection);
     std::filesystem::remove(output);
     drop(folder / "run.convtrace");
     CHECK_FALSE(find<QLabel>("messageText").isVisible());

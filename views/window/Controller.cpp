@@ -241,16 +241,6 @@ void Controller::cancel()
                           : tr("Cancelled. Open something else, or choose an example."));
 }
 
-void Controller::saveTrace(const std::string& file)
-{
-    if (!m_session)
-        return;
-    m_jobs.start(Jobs::Moves, [this, file, session = m_session]() -> Finish {
-        convscope::saveTrace(file, session->run(), session->selection());
-        return [this, file] { Q_EMIT saved(qt(file)); };
-    });
-}
-
 void Controller::listDevices()
 {
     m_jobs.start(Jobs::Loads, [this]() -> Finish {

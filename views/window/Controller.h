@@ -36,7 +36,7 @@ public:
     /// Ends the search that is under way, for a cause or for a stop, and shows what it has found. A
     /// load that is not searching is given up.
     void cancel();
-    void saveTrace(const std::string& file);
+
     void listDevices();
 
     /// Null until something has opened.

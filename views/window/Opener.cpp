@@ -203,19 +203,4 @@ void Opener::askForFolder()
     dialog->open();
 }
 
-void Opener::askWhereToSave()
-{
-    auto* const dialog =
-        new QFileDialog(m_window, tr("Save a trace, with its tensors and the kernel's source"), {},
-                        tr("Traces (*.convtrace)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(qt(TraceExtension));
-    dialog->selectFile(
-        qt(descriptorOf(m_controller.frame()->problem()) + std::string(TraceExtension)));
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& file) { m_controller.saveTrace(file.toStdString()); });
-    dialog->open();
-}
-
 } // namespace convscope

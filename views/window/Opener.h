@@ -31,7 +31,6 @@ public:
     void askForFolder();
     void askForInput();
     void askForShader();
-    void askWhereToSave();
 
 Q_SIGNALS:
     void layersListed();

@@ -20,6 +20,8 @@
 #include "views/panels/StopsView.h"
 #include "views/panels/TermsView.h"
 #include "views/panels/TimelineView.h"
+#include "views/sharing/NotesView.h"
+#include "views/sharing/Sharing.h"
 #include "views/window/DeviceLdsBar.h"
 #include "views/window/Opener.h"
 #include "views/window/ShaderWatcher.h"
@@ -92,6 +94,10 @@ Panels::Panels(Controller& controller, Opener& opener, Docks& docks, QHBoxLayout
     connect(lesson, &LessonView::concealingChanged, m_banner, &Banner::setConcealing);
     connect(lesson, &LessonView::pageShown, m_timeline, &TimelineView::pause);
     connect(&opener, &Opener::lessonArrived, lesson, &LessonView::start);
+
+    auto* const sharing = new Sharing(controller, qobject_cast<QWidget*>(opener.parent()));
+    connect(add("notes", new NotesView(*sharing)), &NotesView::wantsShowing, this,
+            [&docks] { docks.reveal("notes"); });
 
     connect(new ShaderWatcher(controller), &ShaderWatcher::staleChanged, m_banner,
             &Banner::setStale);

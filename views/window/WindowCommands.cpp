@@ -88,9 +88,6 @@ void addOpeningCommands(QWidget& window, Controller& controller, Opener& opener)
                                            {Qt::CTRL | Qt::Key_V},
                                            [&opener] { opener.paste(); }},
                                       });
-    QObject::connect(new Command(new QObject(&window), Menu::File, "saveTrace",
-                                 QObject::tr("Save a trace…"), {QKeySequence::Save}),
-                     &QAction::triggered, &opener, &Opener::askWhereToSave);
     auto* const recent = new RecentFiles(&window);
     QObject::connect(&opener, &Opener::fileOpened, recent, &RecentFiles::add);
     QObject::connect(recent, &RecentFiles::chosen, &opener, &Opener::open);

@@ -1,0 +1,215 @@
+// Traces that are damaged or too large, saves that fail, and what must not leave the machine.
+#include "debugger/RowShader.h"
+#include "debugger/Session.h"
+#include "debugger/traces/Packing.h"
+#include "io/Privacy.h"
+#include "io/Trace.h"
+#include "support/Runs.h"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace convscope {
+namespace {
+
+using Entries = std::map<std::string, std::string>;
+
+Entries entriesOf(const Bytes& trace)
+{
+    const ZipReader archive(trace);
+    Entries entries;
+    for (const std::string& name : archive.names())
+        entries[name] = archive.read(name).text();
+    return entries;
+}
+
+std::string writeEntries(const Folder& folder, const Entries& entries)
+{
+    std::vector<ZipEntry> list;
+    for (const auto& [name, contents] : entries)
+        list.push_back({name, {contents}, true});
+    writeZip(folder / "edited.convtrace", list);
+    return folder / "edited.convtrace";
+}
+
+Bytes smallTrace()
+{
+    return traceBytes(runOn(caseOf("ic2ih20oc8kh3"), "direct"), {}, {});
+}
+
+/// Why a small trace does not open once its manifest, on one line, has `to` in place of `from`.
+std::string refusalOfManifest(std::string_view from, std::string_view to)
+{
+    const Folder folder;
+    Entries entries = entriesOf(smallTrace());
+    entries["trace.json"] = edited(Json::parse(entries["trace.json"]).dump(), from, to);
+    return refusalOf([&] { openTrace(writeEntries(folder, entries)); });
+}
+
+/// Writes in a process whose files cannot grow past 1,000 bytes, and returns how that ended.
+int writeWithLittleRoom(const std::string& file, sighandler_t whenFull)
+{
+    const std::string contents(100'000, 'x');
+    const pid_t child = fork();
+    if (child == 0) {
+        const rlimit little{1000, 1000};
+        const rlimit none{0, 0};
+        setrlimit(RLIMIT_FSIZE, &little);
+        setrlimit(RLIMIT_CORE, &none);
+        std::ignore = std::signal(SIGXFSZ, whenFull);
+        _exit(refusalOf([&] { writeFile(file, {contents}); }).starts_with("cannot write") ? 2 : 0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    return status;
+}
+
+} // namespace
+
+TEST_CASE("a truncated, damaged or newer trace is refused", "[io]")
+{
+    const Folder folder;
+    const auto refusalOfBytes = [&](std::string_view bytes) {
+        return refusalOf([&] { openTrace(folder.write("b.convtrace", bytes)); });
+    };
+    std::string bytes(smallTrace().text());
+    CHECK_THAT(refusalOfBytes(bytes.substr(0, 5000)), mentions("truncated"));
+    CHECK_THAT(refusalOfBytes(""), mentions("truncated"));
+    bytes[5000] ^= 1;
+    CHECK_THAT(refusalOfBytes(bytes), mentions("actual.npy is damaged"));
+    CHECK_THAT(refusalOfBytes(zipped({{"x.npy", {"x"}}}).text()), mentions("not a trace"));
+    CHECK_THAT(refusalOfManifest(R"("version":1)", R"("version":2)"),
+               mentions("version 2") && mentions("newer convscope"));
+    CHECK_THAT(refusalOfManifest("actual.npy", folder.save("x.npy", caseOf("ic1ih1oc1kh1").input)),
+               mentions("reads no other file"));
+}
+
+TEST_CASE("a trace that asks for too much is refused before any of it is made", "[io]")
+{
+    CHECK_THAT(refusalOfManifest(",20,20]", ",20000,20000]"), mentions("too large: its seeds"));
+    CHECK_THAT(refusalOfManifest(R"("actual.npy")", R"("actual.npy","strides":[0,0,0,0])"),
+               mentions("strides"));
+    const Folder folder;
+    Entries entries = entriesOf(smallTrace());
+    entries["actual.npy"] = std::string(110 << 20, 0);
+    CHECK_THAT(refusalOf([&] { openTrace(writeEntries(folder, entries)); }),
+               mentions("would unpack to 116 MB"));
+}
+
+TEST_CASE("recorded steps with any byte changed are refused, or can be stepped", "[io]")
+{
+    const Folder folder;
+    Entries whole = entriesOf(traceBytes(runOn(caseOf("ic2ih3oc2kh2ph1"), "im2col"), {}, {}));
+    whole.at("source/Im2col.inc") += "// older\n";
+    Draw draw(1);
+    std::set<bool> outcomes;
+    for (int trial = 0; trial < 150; ++trial) {
+        Entries entries = whole;
+        std::string& steps = entries.at("steps/0.bin");
+        steps[size_t(draw.between(0, std::ssize(steps) - 1))] = char(draw.between(0, 255));
+        Session session(openTrace(writeEntries(folder, entries)));
+        outcomes.insert(session.run().program != nullptr);
+        for (int move = 0; move < 4; ++move) {
+            session.stepBy(draw.between(1, 40));
+            CHECK(session.frame().run->isGood());
+        }
+    }
+    CHECK(outcomes.size() == 2);
+}
+
+TEST_CASE("a full disk or a kill leaves the old file whole, and nothing beside it", "[io]")
+{
+    const Folder folder;
+    const std::string file = folder.write("a.convtrace", "old");
+    const int full = writeWithLittleRoom(file, SIG_IGN);
+    CHECK((WIFEXITED(full) && WEXITSTATUS(full) == 2));
+    CHECK(contentsOf(file) == "old");
+    CHECK(std::distance(std::filesystem::directory_iterator(folder / ""), {}) == 1);
+    CHECK(WIFSIGNALED(writeWithLittleRoom(file, SIG_DFL)));
+    CHECK(contentsOf(file) == "old");
+}
+
+TEST_CASE("replacing a file keeps a link to it, and who may read it", "[io]")
+{
+    namespace fs = std::filesystem;
+    const Folder folder;
+    const std::string file = folder.write("a", "old");
+    fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+    fs::create_symlink(file, folder / "link");
+    folder.write("link", "new");
+    CHECK(contentsOf(file) == "new");
+    CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+}
+
+TEST_CASE("paths become file names, and other slashes stay", "[io]")
+{
+    const auto [text, safe] = GENERATE(table<std::string, std::string>({
+        {"/home/ann/work/conv.comp:41: error", "conv.comp:41: error"},
+        {"in '/home/ann/My Work/a b.npy' and (~/x/y.h)", "in 'a b.npy' and (y.h)"},
+        {R"(at C:\Users\Ann Lee\src\k.hlsl now)", "at k.hlsl now"},
+        {"see /home/ann", "see ~"},
+        {"-I/opt/ann/include --w=../../ann/w.npy", "-Iinclude --w=w.npy"},
+        {"gallery/row-tile, 3 GB/s, 1/2, a / b", "gallery/row-tile, 3 GB/s, 1/2, a / b"},
+    }));
+    CHECK(withoutPaths(text) == safe);
+}
+
+TEST_CASE("source loses only the paths in its comments and strings", "[io]")
+{
+    CHECK(sourceWithoutPaths("#include </home/ann/a.h>\nx = a /b/c; // from /home/ann/b.c\n#line 1 "
+                             "\"/home/ann/c.h\"")
+          == "#include <a.h>\nx = a /b/c; // from b.c\n#line 1 \"c.h\"");
+}
+
+TEST_CASE("a command loses its folders, variables, users and hosts", "[io]")
+{
+    const auto [command, safe] = GENERATE(table<std::string, std::string>({
+        {"/usr/bin/python3 ann/conv.py --w=/home/ann/w.npy {case}",
+         "python3 conv.py --w=w.npy '{case}'"},
+        {"env TOKEN=abc http_proxy=x ./run tile=8", "env run tile=8"},
+        {"ssh -p 22 farm7 ./run", "ssh -p HOST HOST run"},
+        {"run ann@farm7 https://farm7.example", "run HOST HOST"},
+        {"sh -c 'TOKEN=abc ann/run /home/ann/x.npy | tee log'", "sh -c 'run x.npy | tee log'"},
+    }));
+    CHECK(commandWithoutPaths(command) == safe);
+}
+
+TEST_CASE("a shader's trace holds none of the paths that built it, and steps without its files",
+          "[io]")
+{
+    const Folder kept;
+    std::string place;
+    std::vector<Step> steps;
+    {
+        const Folder folder;
+        place = folder / "";
+        folder.write("sum.glsl", "float start() { return 0.0; }\n");
+        folder.write("row.comp",
+                     edited(edited(RowSource, "sum = 0,", "sum = start(),"), "shared float",
+                            fmt::format("#extension GL_GOOGLE_include_directive : enable\n#include "
+                                        "\"{0}sum.glsl\"\n// after {0}old.comp\nshared float",
+                                        place)));
+        const std::string launch = folder.write(
+            "row.json",
+            edited(RowLaunch, R"("row.comp")",
+                   fmt::format(R"("{0}row.comp", /* {0} */ "include_dirs": ["{0}"])", place)));
+        const Run run = runPath(caseOf(RowProblem), {.shader = launch, .defines = {{"SHORT", "1"}}},
+                                validatedDevices());
+        steps = stepsOf(*run.program);
+        saveTrace(kept / "a.convtrace", run, {});
+    }
+    for (const auto& [name, contents] : entriesOf(readFile(kept / "a.convtrace"))) {
+        CAPTURE(name);
+        CHECK(contents.find(place.substr(place.size() - 8, 7)) == std::string::npos);
+    }
+    const Run opened = openTrace(kept / "a.convtrace").run;
+    CHECK(opened.verdict() == Verdict::Mismatch);
+    CHECK(
+        std::ranges::equal(stepsOf(*opened.program), steps, {}, &Step::accesses, &Step::accesses));
+    CHECK_THAT(sourceOf(opened, stepsOf(*opened.program).back().line), mentions("= sum;"));
+}
+
+} // namespace convscope
