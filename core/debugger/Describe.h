@@ -7,13 +7,14 @@ namespace convscope {
 
 UnitSummary summariseUnit(const Origins& origins, const Usage& usage, std::string name);
 
-/// Sets the members that depend on the step. The frame already has its run, selection and wording.
+/// Sets the members that depend on the step. The frame already has its run, selection and wording,
+/// and may have the memories of another step of the unit.
 void describeStep(Frame& frame, const Origins& origins, UnitState state);
 
 /// For a run that has none.
 std::string whyNoSteps(const Run& run);
 
-/// The units that write a wrong output, in order.
+/// As Frame::wrongUnits describes them.
 std::vector<Index> findWrongUnits(const Run& run);
 
 } // namespace convscope

@@ -213,9 +213,7 @@ void GlobalCells::store(Index offset, Scalar type, const Fields::Word& word, int
                         Step& step) const
 {
     const int invocation = m_subgroup.firstLane() + lane;
-    // A lineage has the stores already, so they are kept only for loads to find.
-    const bool isKept =
-        !m_subgroup.hasLineage() || m_subgroup.group->code().read.contains(step.buffer);
+    const bool isKept = m_subgroup.group->code().read.contains(step.buffer);
     for (int shift = 0; shift < type.width; shift += m_width) {
         const Index address = addressOf(offset) + shift / m_width;
         Fields::Word element{word.bits >> shift & firstLanes(m_width), word.tag};

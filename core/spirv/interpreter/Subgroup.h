@@ -16,8 +16,10 @@ class Workgroup;
 using LaneMask = std::uint64_t;
 
 /// For the handlers that a convolution spends its time in. A row is 64 bits to a lane, and the
-/// baseline x86 can neither compare nor multiply such vectors.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+/// baseline x86 can neither compare nor multiply such vectors. ThreadSanitizer starts too late for
+/// the code that chooses a clone.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)                               \
+    && !defined(__SANITIZE_THREAD__)
 #define CONVSCOPE_WIDE_VECTORS [[gnu::target_clones("avx512f", "avx2", "default")]]
 #else
 #define CONVSCOPE_WIDE_VECTORS

@@ -47,7 +47,7 @@ public:
     Fields fields(int width, int invocation) { return {*m_lineage, buffers(), width, invocation}; }
     bool wantsAccesses() const { return m_lineage->cursor().step >= m_detailFrom; }
     SharedMemory& shared(Index variable) { return m_shared[size_t(variable)]; }
-    /// A traced group's stores, by buffer and address.
+    /// A traced group's stores to the buffers that it also reads, by buffer and address.
     std::map<std::pair<int, Index>, Fields::Word>& stored() { return m_stored; }
 
     /// Starts the step that the observer sees when the operation is done.

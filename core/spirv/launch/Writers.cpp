@@ -49,15 +49,22 @@ void Writers::sweep()
     sliced.code = &slice;
     parallelRanges(volume(m_bindings.groupCount), 1, [&](Index begin, Index end) {
         Lineage lineage;
-        for (Index group = begin; group < end; ++group) {
-            Workgroup unit(sliced, group, Tracing::Accesses);
-            unit.run(
-                lineage, [](const Step&) { return true; }, INT64_MAX);
-            const std::scoped_lock lock(mutex);
-            for (const auto& [place, value] : unit.stored()) {
-                Index& writer = m_swept[size_t(place.first)][size_t(place.second)];
-                writer = std::max(writer, group);
+        std::vector<Index*> cells;
+        const auto note = [&](const Step& step) {
+            if (step.kind != StepKind::Store || size_t(step.buffer) >= m_swept.size())
+                return true;
+            for (const Access& access : step.accesses) {
+                if (m_bindings.buffers[size_t(step.buffer)].holds(access.address))
+                    cells.push_back(&m_swept[size_t(step.buffer)][size_t(access.address)]);
             }
+            return true;
+        };
+        for (Index group = begin; group < end; ++group) {
+            cells.clear();
+            Workgroup(sliced, group, Tracing::Accesses).run(lineage, note, INT64_MAX);
+            const std::scoped_lock lock(mutex);
+            for (Index* const writer : cells)
+                *writer = std::max(*writer, group);
         }
     });
 }
