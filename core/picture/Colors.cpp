@@ -96,6 +96,13 @@ Color inkOn(Color color)
     return luma > 16 * 128 ? 0xff000000 : 0xffffffff;
 }
 
+Color markInk(const HeatCell& cell)
+{
+    // Padding and the like cover wide areas, and are not to shout.
+    const bool quiet = cell.mark < Mark::Checked;
+    return blended(cell.color, inkOn(cell.color), quiet ? 0.3 : 0.65);
+}
+
 Color rampColor(Ramp ramp, double position, Ground ground)
 {
     const double scaled = (position > 0 ? std::min(position, 1.0) : 0) * (RampColors - 1);

@@ -33,6 +33,8 @@ const char* specialName(Special special);
 /// Whether a mark covers a pixel. Each pattern repeats every `MarkPeriod` pixels.
 bool markCovers(Mark mark, int x, int y);
 inline constexpr int MarkPeriod = 6;
+/// The colour of a cell's mark.
+Color markInk(const HeatCell& cell);
 
 enum class Ramp : std::uint8_t {
     Grey,      // values that are never negative; black to white on any ground, as a photograph is
@@ -42,7 +44,7 @@ enum class Ramp : std::uint8_t {
 };
 
 /// `position` runs from 0 to 1.
-Color rampColor(Ramp ramp, double position, Ground ground = Ground::Dark);
+Color rampColor(Ramp ramp, double position, Ground ground);
 /// A fixed series of colours that are easy to tell apart.
 Color categoryColor(std::int64_t category);
 Color blended(Color from, Color to, double share);
@@ -58,7 +60,7 @@ public:
     }
 
     void include(double value);
-    HeatCell cell(double value, Ground ground = Ground::Dark) const;
+    HeatCell cell(double value, Ground ground) const;
 
     Ramp ramp() const { return m_signed ? Ramp::Diverging : Ramp::Grey; }
     double lowest() const { return m_signed ? -m_largest : 0; }

@@ -42,13 +42,20 @@ ErrorScale::ErrorScale(const Judgement& judgement, const Plane& plane, Metric me
 
 HeatCell ErrorScale::cell(const Judgement& judgement, Index output, Ground ground) const
 {
+    const bool wrong = judgement.isWrong(output);
+    if (const double actual = judgement.actual.at(output); wrong && !std::isfinite(actual))
+        return ValueScale().cell(actual, ground);
+    return {rampColor(wrong ? Ramp::Hot : Ramp::Cool, position(judgement, output), ground)};
+}
+
+double ErrorScale::position(const Judgement& judgement, Index output) const
+{
     const double error = judgement.error(output, m_metric);
     if (!judgement.isWrong(output))
-        return {rampColor(Ramp::Cool, std::sqrt(error / m_right.high), ground)};
-    if (const double actual = judgement.actual.at(output); !std::isfinite(actual))
-        return ValueScale().cell(actual, ground);
-    const double position = std::log(error / m_wrong.low) / std::log(m_wrong.high / m_wrong.low);
-    return {rampColor(Ramp::Hot, std::isfinite(error) ? position : 1, ground)};
+        return std::sqrt(error / m_right.high);
+    return std::isfinite(error)
+               ? std::log(error / m_wrong.low) / std::log(m_wrong.high / m_wrong.low)
+               : 1;
 }
 
 double ErrorScale::rank(const Judgement& judgement, Index output)

@@ -43,7 +43,9 @@ class ErrorScale {
 public:
     ErrorScale(const Judgement& judgement, const Plane& plane, Metric metric);
 
-    HeatCell cell(const Judgement& judgement, Index output, Ground ground = Ground::Dark) const;
+    HeatCell cell(const Judgement& judgement, Index output, Ground ground) const;
+    /// Along the cool ramp for a right output, and along the hot one for a wrong one.
+    double position(const Judgement& judgement, Index output) const;
     /// Wrong outputs come before all right ones.
     static double rank(const Judgement& judgement, Index output);
 

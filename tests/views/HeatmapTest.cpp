@@ -36,7 +36,7 @@ TEST_CASE("one bad cell in four million shows, can be clicked, and can be zoomed
         QWheelEvent wheel(at, at, {}, {0, 120 * 14}, {}, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(&heatmap, &wheel);
         CHECK(redPixels().size() > 20);
-        QTest::mouseClick(&heatmap, Qt::RightButton);
+        QTest::keyClick(&heatmap, Qt::Key_0);
         CHECK(redPixels() == far);
     }
 }

@@ -1,16 +1,31 @@
+// The colours of core/picture, in the present theme.
 #pragma once
 
 #include "picture/Colors.h"
+#include "views/drawing/Theme.h"
 
-#include <QRgb>
+namespace convscope::theme {
 
-#include <span>
+inline Ground ground()
+{
+    return isDark() ? Ground::Dark : Ground::Light;
+}
 
-namespace convscope {
+inline HeatCell cellOf(Special special)
+{
+    return specialCell(special, ground());
+}
 
-inline constexpr HeatCell PaddingCell{0xff20242c, Mark::Hatched};
-inline constexpr HeatCell UnwrittenCell{0xff14161b, Mark::Dotted};
-inline constexpr HeatCell DiscardedCell{0xff5b4485, Mark::Crossed};
-inline constexpr HeatCell NonFiniteCell{0xffe040d0, Mark::Crossed};
+/// Of whatever goes with the thing under the pointer.
+inline QRgb lit()
+{
+    return pick(0xffff8af0, 0xffc0109c);
+}
 
-} // namespace convscope
+/// The same, behind a line of text.
+inline QRgb litGround()
+{
+    return blended(colors().panel, lit(), isDark() ? 0.24 : 0.16);
+}
+
+} // namespace convscope::theme

@@ -21,11 +21,14 @@ public:
         QRgb color = 0;
         Mark mark = Mark::None;
         bool outlined = false;
+        /// In place of a swatch, in the colour.
+        QString symbol;
 
         bool operator==(const Key&) const = default;
     };
 
-    static Bar barOf(const ValueScale& scale);
+    static Bar barOf(const ValueScale& scale, const QString& name = {});
+    static Key keyOf(Special special);
     static Key keyOf(const QString& label, const HeatCell& cell)
     {
         return {label, cell.color, cell.mark};
@@ -35,9 +38,20 @@ public:
         return {label, color, Mark::None, true};
     }
 
+    static Key symbolKey(const QString& label, const QString& symbol, QRgb color)
+    {
+        return {label, color, Mark::None, false, symbol};
+    }
+
     Legend();
 
     void setEntries(std::vector<Bar> bars, std::vector<Key> keys);
+
+    const std::vector<Key>& keys() const { return m_keys; }
+
+    /// Wrapped to another width than its own.
+    int heightAt(int width) const;
+    void paintAt(QPainter& painter, int width) const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -45,8 +59,7 @@ protected:
 
 private:
     /// One box for each bar, then one for each key.
-    std::vector<QRect> arrange() const;
-    void fitHeight();
+    std::vector<QRect> arrange(int width) const;
 
     std::vector<Bar> m_bars;
     std::vector<Key> m_keys;

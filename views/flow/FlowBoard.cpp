@@ -62,7 +62,8 @@ void paintChip(QPainter& painter, const QRectF& area, const ValueLook& look, QRg
     painter.setPen(QPen(QColor::fromRgba(edge), edgeWidth));
     painter.setBrush(QColor(look.cell.color));
     painter.drawRoundedRect(area, radius, radius);
-    paintMark(painter, area.adjusted(1, 1, -1, -1), look.cell.mark);
+    if (look.cell.mark != Mark::None)
+        paintCell(painter, area.adjusted(1, 1, -1, -1), look.cell);
     paintFlowNumber(painter, area, look);
 }
 

@@ -1,7 +1,7 @@
 #include "views/panels/CodePane.h"
 
 #include "debugger/Edits.h"
-#include "views/drawing/Theme.h"
+#include "views/drawing/Colors.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -13,24 +13,29 @@ namespace {
 
 constexpr size_t LongestLine = 2000;
 constexpr int MarkerWidth = 14;
-constexpr int Colored = 1;
+
+struct CodeRule {
+    QRegularExpression pattern;
+    QRgb dark;
+    QRgb light;
+};
 
 /// Colours a line of C-like source or of SPIR-V. A later rule wins.
 QList<QTextLayout::FormatRange> colorsOf(const QString& line)
 {
-    static const std::array<std::pair<QRegularExpression, QRgb>, 5> Rules{{
+    static const std::array<CodeRule, 5> Rules{{
         {QRegularExpression(
              R"(\b(for|if|else|while|do|switch|case|break|continue|return|const|constexpr|auto|void|struct|template|class|layout|uniform|buffer|cbuffer|(group)?shared|(u?int|float|half|bool|[iu]?vec)\d?|Op[A-Z]\w+)\b)"),
-         0xff8fb8ff},
-        {QRegularExpression(R"("[^"]*")"), 0xffd9b77a},
-        {QRegularExpression(R"(#\w+)"), 0xffb692ec},
-        {QRegularExpression(R"(^ *(/\*|\* |\*/|; ).*|/\*.*?\*/)"), 0xff7fa58d},
-        {QRegularExpression("//.*"), 0xff7fa58d},
+         0xff8fb8ff, 0xff1a52b8},
+        {QRegularExpression(R"("[^"]*")"), 0xffd9b77a, 0xff8a5a00},
+        {QRegularExpression(R"(#\w+)"), 0xffb692ec, 0xff7238c0},
+        {QRegularExpression(R"(^ *(/\*|\* |\*/|; ).*|/\*.*?\*/)"), 0xff7fa58d, 0xff3d7552},
+        {QRegularExpression("//.*"), 0xff7fa58d, 0xff3d7552},
     }};
     QList<QTextLayout::FormatRange> ranges;
-    for (const auto& [pattern, color] : Rules) {
+    for (const auto& [pattern, dark, light] : Rules) {
         QTextCharFormat format;
-        format.setForeground(QColor(color));
+        format.setForeground(QColor(theme::pick(dark, light)));
         for (const QRegularExpressionMatch& match : pattern.globalMatch(line))
             ranges.append({int(match.capturedStart()), int(match.capturedLength()), format});
     }
@@ -65,6 +70,7 @@ CodePane::CodePane()
     m_gutter->setCursor(Qt::PointingHandCursor);
     m_gutter->setToolTip(tr("Click to set or remove a breakpoint (F9)"));
     m_gutter->installEventFilter(this);
+    viewport()->setMouseTracking(true);
     connect(this, &QPlainTextEdit::updateRequest, m_gutter, qOverload<>(&QWidget::update));
     connect(this, &QPlainTextEdit::cursorPositionChanged, m_gutter, qOverload<>(&QWidget::update));
 }
@@ -107,17 +113,24 @@ void CodePane::showFile(size_t file)
 
 void CodePane::highlightLine(int line)
 {
-    m_line = line;
-    const QTextBlock block = document()->findBlockByNumber(line - 1);
-    if (!block.isValid())
-        return setExtraSelections({});
-    // The selection takes in the line's end, so that it is as wide as the view on every row.
-    QTextEdit::ExtraSelection current{QTextCursor(block), {}};
-    if (!current.cursor.movePosition(QTextCursor::NextBlock, QTextCursor::KeepAnchor))
-        current.cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
-    current.format.setBackground(QColor(0xff4d431c));
-    current.format.setProperty(QTextFormat::FullWidthSelection, true);
-    setExtraSelections({current});
+    if (std::exchange(m_line, line) != line) {
+        viewport()->update();
+        m_gutter->update();
+    }
+}
+
+void CodePane::setLitLines(std::vector<int> lines)
+{
+    if (lines != m_lit) {
+        m_lit = std::move(lines);
+        viewport()->update();
+    }
+}
+
+void CodePane::recolor()
+{
+    ++m_coloring;
+    viewport()->update();
 }
 
 void CodePane::scrollToLine(int line)
@@ -129,15 +142,18 @@ void CodePane::scrollToLine(int line)
     const bool inView =
         std::ranges::count(visibleBlocks(), block) > 0
         && viewport()->rect().adjusted(0, margin, 0, -margin).contains(lineRect(line).center());
-    setTextCursor(QTextCursor(block));
+    if (textCursor().block() != block)
+        setTextCursor(QTextCursor(block));
     if (!inView)
         centerCursor();
 }
 
 void CodePane::setMarkers(std::vector<Marker> markers)
 {
-    m_markers = std::move(markers);
-    m_gutter->update();
+    if (markers != m_markers) {
+        m_markers = std::move(markers);
+        m_gutter->update();
+    }
 }
 
 std::vector<QTextBlock> CodePane::visibleBlocks() const
@@ -172,14 +188,44 @@ void CodePane::resizeEvent(QResizeEvent* event)
 
 void CodePane::paintEvent(QPaintEvent* event)
 {
-    for (QTextBlock block : visibleBlocks()) {
-        if (block.userState() == Colored || block.length() <= 1)
+    const std::vector<QTextBlock> blocks = visibleBlocks();
+    for (QTextBlock block : blocks) {
+        if (block.userState() == m_coloring || block.length() <= 1)
             continue;
-        block.setUserState(Colored);
+        block.setUserState(m_coloring);
         block.layout()->setFormats(colorsOf(block.text()));
         document()->markContentsDirty(block.position(), block.length());
     }
+    paintLineGrounds(blocks);
     QPlainTextEdit::paintEvent(event);
+}
+
+void CodePane::paintLineGrounds(const std::vector<QTextBlock>& blocks)
+{
+    QPainter painter(viewport());
+    for (const QTextBlock& block : blocks) {
+        const int line = block.blockNumber() + 1;
+        const bool lit = std::ranges::count(m_lit, line) > 0;
+        if (!lit && line != m_line)
+            continue;
+        const QRectF row(0, lineRect(line).top(), viewport()->width(),
+                         blockBoundingRect(block).height());
+        painter.fillRect(row,
+                         line == m_line ? theme::pick(0xff4d431c, 0xfffff0b8) : theme::litGround());
+        if (lit)
+            painter.fillRect(QRectF(row.topLeft(), QSizeF(2, row.height())), theme::lit());
+    }
+}
+
+bool CodePane::viewportEvent(QEvent* event)
+{
+    if (event->type() == QEvent::MouseMove) {
+        const QPoint at = static_cast<QMouseEvent*>(event)->pos();
+        Q_EMIT linePointed(cursorForPosition({0, at.y()}).blockNumber() + 1);
+    } else if (event->type() == QEvent::Leave) {
+        Q_EMIT linePointed(0);
+    }
+    return QPlainTextEdit::viewportEvent(event);
 }
 
 void CodePane::paintGutter()
@@ -192,7 +238,7 @@ void CodePane::paintGutter()
         const QRect row = lineRect(line);
         painter.setPen(line == m_line         ? theme::colors().selected
                        : line == cursorLine() ? theme::colors().text
-                                              : 0xff6b7486);
+                                              : theme::pick(0xff6b7486, 0xff7d8696));
         painter.drawText(row.adjusted(0, 0, -3, 0), Qt::AlignRight, QString::number(line));
         const auto marker = std::ranges::find(m_markers, line, &Marker::line);
         if (marker == m_markers.end())

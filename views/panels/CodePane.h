@@ -16,6 +16,8 @@ public:
         int line = 0;
         /// No step was seen there.
         bool hollow = false;
+
+        bool operator==(const Marker&) const = default;
     };
 
     CodePane();
@@ -25,6 +27,11 @@ public:
     void showFile(size_t file);
     /// Lines are numbered from 1, and 0 is none.
     void highlightLine(int line);
+    /// Those that go with the thing under the pointer.
+    void setLitLines(std::vector<int> lines);
+    const std::vector<int>& litLines() const { return m_lit; }
+    /// After a change of theme.
+    void recolor();
     void scrollToLine(int line);
     void setMarkers(std::vector<Marker> markers);
     int cursorLine() const { return textCursor().blockNumber() + 1; }
@@ -35,9 +42,12 @@ public:
 
 Q_SIGNALS:
     void gutterClicked(int line);
+    /// 0 when the pointer is on none.
+    void linePointed(int line);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
@@ -46,6 +56,7 @@ private:
     std::vector<QTextBlock> visibleBlocks() const;
     void fitGutter();
     void paintGutter();
+    void paintLineGrounds(const std::vector<QTextBlock>& blocks);
 
     QWidget* m_gutter;
     QTextDocument* m_empty;
@@ -54,6 +65,9 @@ private:
     std::vector<QTextDocument*> m_documents;
     std::vector<Marker> m_markers;
     int m_line = 0;
+    std::vector<int> m_lit;
+    /// A block has its colours if this is its user state.
+    int m_coloring = 1;
 };
 
 } // namespace convscope

@@ -1,8 +1,6 @@
 #include "views/panels/ErrorView.h"
 
-#include "views/drawing/Heatmap.h"
-#include "views/drawing/Legend.h"
-#include "views/drawing/Theme.h"
+#include "views/panels/SheetMap.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -18,110 +16,78 @@ constexpr int VariationMode = 4;
 
 ErrorView::ErrorView()
     : View(tr("Error"))
-    , m_heatmap(new Heatmap("error"))
+    , m_map(new SheetMap("error", *this))
     , m_legend(new Legend)
 {
     addModes({tr("÷ bound"), tr("Abs"), tr("Rel"), tr("ULP"), tr("Varies")});
     setModeVisible(VariationMode, false);
-    body().addWidget(m_heatmap, 1);
+    m_map->setAccessibleName(tr("Errors of the selected channel"));
+    m_map->setLegend(m_legend);
+    body().addWidget(m_map, 1);
     body().addWidget(m_legend);
-    connect(m_heatmap, &Heatmap::clicked, this,
-            [this](GridPoint cell) { requestOutput(m_plane.element(cell)); });
-    connect(m_heatmap, &Heatmap::menuWanted, this, [this](QMenu* menu, GridPoint cell) {
+    connect(m_map, &SheetMap::elementClicked, this, &ErrorView::requestOutput);
+    connect(m_map, &Heatmap::menuWanted, this, [this](QMenu* menu, GridPoint cell) {
         if (frame().unit)
-            addWatchActions(*menu, Watchpoint::onOutput(frame().problem(), m_plane.element(cell)));
+            addWatchActions(*menu,
+                            Watchpoint::onOutput(frame().problem(), m_map->sheet().element(cell)));
     });
+}
+
+void ErrorView::forgetColors()
+{
+    m_map->forgetColors();
 }
 
 void ErrorView::refresh()
 {
-    const Index selected = frame().selection.element;
-    const Plane plane = Plane::around(selected, frame().problem().outputShape());
+    const Problem& problem = frame().problem();
+    const Plane plane = Plane::around(frame().selection.element, problem.outputShape());
     setModeVisible(VariationMode, frame().run->variation.has_value());
-    if (frame().run != m_run || plane != m_plane || mode() != m_shownMode) {
-        m_run = frame().run;
-        m_plane = plane;
-        m_shownMode = mode();
-        if (m_run->heldBack) {
-            m_heatmap->setMessage(
-                tr("The kernel was held back, so there is no output to compare."));
-            m_legend->setEntries({}, {});
-            setSubtitle({});
-        } else if (mode() == VariationMode) {
-            showVariation();
-        } else {
-            showPlane();
-        }
+    if (frame().run->heldBack) {
+        m_map->clear();
+        m_map->setMessage(tr("The kernel was held back, so there is no output to compare. "
+                             "Findings says why."));
+        m_legend->setEntries({}, {});
+        return setSubtitle({});
     }
-    if (m_run->heldBack)
-        return;
+    const bool varies = mode() == VariationMode;
+    m_map->showSheet(frame().run, {varies ? Subject::Variation : Subject::Error, Sheet::of(plane),
+                                   varies ? Metric::OverBound : Metric(mode())});
+    showOutlines();
 
-    Outline unit{.color = theme::colors().muted, .width = 1};
-    for (const OutputWrite& write :
-         frame().unit ? frame().unit->outline.writes : std::span<const OutputWrite>()) {
-        if (plane.contains(write.element))
-            unit.cells.push_back(plane.cell(write.element));
-    }
-    Outline watched{.color = theme::colors().watched, .width = 4};
-    for (const Watchpoint& place : frame().stops.watchpoints) {
-        if (const Index element = place.elementOf(frame().problem()); plane.contains(element))
-            watched.cells.push_back(plane.cell(element));
-    }
-    m_heatmap->setOutlines({unit, watched, {{plane.cell(selected)}, theme::colors().selected, 2}});
+    const SheetPicture* const picture = m_map->picture();
+    LegendEntries entries;
+    entries.add(picture);
+    m_legend->setEntries(entries.bars, entries.keys);
+    const QString name =
+        (outputImageText(problem, plane.first) + ' ' + outputChannelText(problem, plane.channel))
+            .trimmed();
+    setSubtitle(!picture             ? tr("%1: drawing…").arg(name)
+                : varies             ? name
+                : picture->wrong > 0 ? tr("%1: %2 wrong").arg(name, qt(countText(picture->wrong)))
+                                     : tr("%1: all right").arg(name));
 }
 
-void ErrorView::showVariation()
+void ErrorView::showOutlines()
 {
-    const HeatCell steady{theme::colors().control};
-    const HeatCell varying{theme::colors().orange};
-    const auto runs = [counts = *m_run->variation, plane = m_plane](GridPoint cell) {
-        return counts.at(plane.element(cell));
-    };
-    m_heatmap->setGrid(
-        {m_plane.rows, m_plane.columns,
-         [=](GridPoint cell) { return runs(cell) > 0 ? varying : steady; }, runs},
-        {.number = runs, .toolTip = [runs](GridPoint cell) {
-             return tr("%1 of the later runs differ from the first here").arg(runs(cell));
-         }});
-    m_legend->setEntries({}, {Legend::keyOf(tr("the same in every run"), steady),
-                              Legend::keyOf(tr("varies"), varying)});
-    setSubtitle(tr("k %1").arg(m_plane.channel));
+    const Sheet& sheet = m_map->sheet();
+    std::vector<Index> written;
+    for (const OutputWrite& write : writesOn(frame(), sheet))
+        written.push_back(write.element);
+    std::vector<Index> watched;
+    for (const Watchpoint& place : frame().stops.watchpoints)
+        watched.push_back(place.elementOf(frame().problem()));
+    const GridPoint selected = sheet.cell(frame().selection.element).value();
+    m_map->setHome(selected);
+    m_map->setOutlines({{sheet.cells(written), theme::colors().muted, 1},
+                        {sheet.cells(watched), theme::colors().watched, 4},
+                        {{selected}, theme::colors().selected, 2}});
 }
 
-void ErrorView::showPlane()
+void ErrorView::showHighlight()
 {
-    const Judgement& judgement = m_run->judgement; // held by m_run for as long as the grid is
-    const Plane plane = m_plane;
-    Annotations annotations{
-        .number = [&, plane, metric = Metric(mode())](
-                      GridPoint cell) { return judgement.error(plane.element(cell), metric); },
-        .toolTip = [run = m_run,
-                    plane](GridPoint cell) { return outputToolTip(*run, plane.element(cell)); },
-        .rowCounts = std::vector<Index>(size_t(plane.rows)),
-        .columnCounts = std::vector<Index>(size_t(plane.columns))};
-    Index wrong = 0;
-    for (Index output = plane.first; plane.contains(output); ++output) {
-        if (judgement.isWrong(output)) {
-            ++wrong;
-            ++annotations.rowCounts[size_t(plane.cell(output).row)];
-            ++annotations.columnCounts[size_t(plane.cell(output).column)];
-        }
-    }
-    const ErrorScale scale(judgement, plane, Metric(mode()));
-    m_heatmap->setGrid(
-        {plane.rows, plane.columns,
-         [&, plane, scale](GridPoint cell) { return scale.cell(judgement, plane.element(cell)); },
-         [&, plane](GridPoint cell) { return ErrorScale::rank(judgement, plane.element(cell)); }},
-        std::move(annotations));
-
-    const auto number = [](double value) { return QString::number(value, 'g', 2); };
-    std::vector<Legend::Bar> bars{{Ramp::Cool, tr("right: 0"), number(scale.right().high)}};
-    if (wrong > 0)
-        bars.push_back({Ramp::Hot, tr("wrong: %1").arg(number(scale.wrong().low)),
-                        number(scale.wrong().high)});
-    m_legend->setEntries(bars, {});
-    setSubtitle(wrong > 0 ? tr("k %1: %2 wrong").arg(plane.channel).arg(qt(countText(wrong)))
-                          : tr("k %1: all right").arg(plane.channel));
+    if (!frame().run->heldBack)
+        m_map->setLit(m_map->sheet().cellsOfSorted(highlight().outputs));
 }
 
 } // namespace convscope

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "views/panels/Planes.h"
 #include "views/panels/View.h"
 
 namespace convscope {
 
-class Heatmap;
 class Legend;
+class SheetMap;
 
 /// The selected channel of the finished output against the reference, with how many outputs are
 /// wrong in each row and each column. After repeated runs that differ, also where they do.
@@ -18,14 +17,12 @@ public:
 
 private:
     void refresh() override;
-    void showPlane();
-    void showVariation();
+    void forgetColors() override;
+    void showHighlight() override;
+    void showOutlines();
 
-    Heatmap* m_heatmap;
+    SheetMap* m_map;
     Legend* m_legend;
-    std::shared_ptr<const Run> m_run;
-    Plane m_plane;
-    int m_shownMode = 0;
 };
 
 } // namespace convscope

@@ -10,15 +10,19 @@ namespace {
 
 constexpr int FoldCaption = 15;
 constexpr int Border = 4;
-constexpr int FoldGap = 12;
-constexpr int LargestFoldCell = 26;
+constexpr int FoldGap = 8;
+constexpr int NoteWidth = 62;
+/// With smaller cells, axes take room that the cells need more.
+constexpr int SmallestWithAxes = 4;
+constexpr int LargestFoldCell = 44;
 constexpr Index SqueezedRows = 64;
 constexpr Index MostCells = 256;
 
 } // namespace
 
-FoldBoard::FoldBoard()
-    : m_message(plainLabel("muted"))
+FoldBoard::FoldBoard(const Legend* legend)
+    : m_legend(legend)
+    , m_message(plainLabel("muted"))
 {
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     m_message->setParent(this);
@@ -28,10 +32,13 @@ FoldBoard::FoldBoard()
 
 void FoldBoard::setCount(size_t count)
 {
+    if (count == m_count)
+        return;
     for (size_t i = m_items.size(); i < count; ++i) {
         const Item& item = m_items.emplace_back(
-            Item{plainLabel("small"), new Heatmap(QString("memory %1").arg(i), this)});
+            Item{elidedLabel("small"), new Heatmap(QString("memory %1").arg(i), this)});
         item.caption->setParent(this);
+        item.heatmap->setLegend(m_legend);
         connect(item.heatmap, &Heatmap::clicked, this,
                 [this, i](GridPoint cell) { Q_EMIT clicked(i, cell); });
         connect(item.heatmap, &Heatmap::hovered, this,
@@ -49,9 +56,14 @@ void FoldBoard::setCount(size_t count)
     m_message->setVisible(count == 0);
 }
 
-void FoldBoard::setCaption(size_t index, const QString& caption)
+void FoldBoard::setCaption(size_t index, const QString& caption, const QString& note)
 {
-    m_items[index].caption->setText(caption);
+    Item& item = m_items[index];
+    item.caption->ensurePolished();
+    item.caption->setText(caption + "  " + note);
+    item.captionWidth = item.caption->fontMetrics().horizontalAdvance(caption) + NoteWidth;
+    item.heatmap->setAccessibleName(caption);
+    item.heatmap->setTitle(item.caption->text());
 }
 
 void FoldBoard::setMessage(const QString& message)
@@ -59,21 +71,21 @@ void FoldBoard::setMessage(const QString& message)
     m_message->setText(message);
 }
 
-std::vector<QRect> FoldBoard::placed(const QSize& cell) const
+std::vector<QRect> FoldBoard::placed(const QSize& cell, const std::vector<QSize>& borders) const
 {
     // Each goes as far up, and then as far left, as those before it allow.
     std::vector<QRect> places;
     std::vector<QRect> taken;
     std::vector<QPoint> corners{{0, 0}};
-    for (const Item& item : std::span(m_items).first(m_count)) {
+    for (size_t i = 0; i < m_needs.size(); ++i) {
         // A long fold is squeezed, and zooms, so that it does not shrink all the others.
-        const Grid& grid = item.heatmap->grid();
-        const QSize size(int(std::min<Index>(
-                             std::min(grid.columns, MostCells) * cell.width() + Border, width())),
-                         int(std::min<Index>(
-                             std::min(grid.rows, MostCells) * cell.height() + Border,
-                             grid.rows > SqueezedRows ? height() - FoldCaption : QWIDGETSIZE_MAX)));
-        const QSize room(std::max(size.width(), item.caption->sizeHint().width()),
+        const auto [rows, columns] = m_needs[i].cells;
+        const QSize wanted = QSize(int(std::min(columns, MostCells)) * cell.width(),
+                                   int(std::min(rows, MostCells)) * cell.height())
+                             + borders[i];
+        const QSize size = wanted.boundedTo(
+            {width(), rows > SqueezedRows ? height() - FoldCaption : QWIDGETSIZE_MAX});
+        const QSize room(std::max(size.width(), m_needs[i].captionWidth),
                          size.height() + FoldCaption);
         std::ranges::sort(corners, {},
                           [](const QPoint& corner) { return std::pair(corner.y(), corner.x()); });
@@ -92,10 +104,10 @@ std::vector<QRect> FoldBoard::placed(const QSize& cell) const
     return places;
 }
 
-void FoldBoard::arrange()
+QSize FoldBoard::cellSize(const std::vector<QSize>& borders) const
 {
-    const auto fits = [this](const QSize& cell) {
-        return std::ranges::all_of(placed(cell),
+    const auto fits = [&](const QSize& cell) {
+        return std::ranges::all_of(placed(cell, borders),
                                    [this](const QRect& place) { return rect().contains(place); });
     };
     QSize cell(LargestFoldCell, LargestFoldCell);
@@ -106,18 +118,40 @@ void FoldBoard::arrange()
         for (int left = (std::min(cell.width(), cell.height()) + 1) / 2; left > 0; --left)
             cell += fits(cell + growth) ? growth : QSize(0, 0);
     }
-    const std::vector<QRect> places = placed(cell);
+    return cell;
+}
+
+void FoldBoard::arrange()
+{
+    std::vector<Need> needs;
+    for (const Item& item : std::span(m_items).first(m_count))
+        needs.push_back({item.heatmap->viewport().size, item.captionWidth});
+    if (std::exchange(m_needs, needs) == needs)
+        return;
+    const auto bordersWith = [this](bool axes) {
+        std::vector<QSize> borders;
+        for (const Item& item : std::span(m_items).first(m_count))
+            borders.push_back(QSizeF(0, 0).grownBy(item.heatmap->margins(axes)).toSize());
+        return borders;
+    };
+    const QSize beside = cellSize(bordersWith(true));
+    const bool axes = std::min(beside.width(), beside.height()) >= SmallestWithAxes;
+    const std::vector<QRect> places =
+        placed(axes ? beside : cellSize(bordersWith(false)), bordersWith(axes));
     for (size_t i = 0; i < places.size(); ++i) {
-        QLabel& caption = *m_items[i].caption;
-        caption.setGeometry(places[i].x() + Border / 2, places[i].y() - FoldCaption,
-                            caption.sizeHint().width(), FoldCaption);
-        m_items[i].heatmap->setGeometry(places[i] & rect());
+        const Item& item = m_items[i];
+        const int left = places[i].x() + Border / 2;
+        item.caption->setGeometry(left, places[i].y() - FoldCaption,
+                                  std::min(item.captionWidth, width() - left), FoldCaption);
+        item.heatmap->setAxesShown(axes);
+        item.heatmap->setGeometry(places[i] & rect());
     }
-    m_message->setGeometry(rect());
 }
 
 void FoldBoard::resizeEvent(QResizeEvent* /*event*/)
 {
+    m_message->setGeometry(rect());
+    m_needs.clear();
     arrange();
 }
 

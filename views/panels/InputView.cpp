@@ -1,18 +1,13 @@
 #include "views/panels/InputView.h"
 
-#include "views/drawing/Heatmap.h"
-#include "views/drawing/Legend.h"
-#include "views/drawing/Theme.h"
+#include "problem/Backward.h"
+#include "views/panels/SheetMap.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 
-#include <cmath>
-
 namespace convscope {
 namespace {
-
-constexpr Index ChannelsShown = 6;
 
 std::vector<Index> touchedElements(const Frame& frame, Role role)
 {
@@ -24,41 +19,31 @@ std::vector<Index> touchedElements(const Frame& frame, Role role)
     return elements;
 }
 
-/// A transposed problem's pads crop its output, and a pad far wider than the input says no more
-/// than a narrower one.
-Index shownPad(const Problem& problem, const Axis& axis, Index pad)
-{
-    return problem.op == Op::ConvTranspose
-               ? 0
-               : std::clamp<Index>(pad, 0, std::max<Index>(axis.input, 16));
-}
-
 } // namespace
 
 InputView::InputView()
     : View(tr("Input tile"))
-    , m_input(new Heatmap("input"))
-    , m_weights(new Heatmap("weights"))
+    , m_input(new SheetMap("input", *this))
+    , m_weights(new SheetMap("weights", *this))
     , m_weightsLabel(plainLabel("small"))
     , m_legend(new Legend)
 {
-    m_weights->setFixedHeight(44);
+    m_input->setAccessibleName(tr("Input plane"));
+    m_input->setLegend(m_legend);
+    m_weights->setAccessibleName(tr("Filter"));
+    m_weights->setLegend(m_legend);
+    m_weights->setMinimumHeight(48);
     auto* const weightsRow = new QHBoxLayout;
     weightsRow->addWidget(m_weightsLabel);
     weightsRow->addWidget(m_weights, 1);
-    body().addWidget(m_input, 1);
-    body().addLayout(weightsRow);
+    body().addWidget(m_input, 4);
+    body().addLayout(weightsRow, 1);
     body().addWidget(m_legend);
 
-    connect(m_input, &Heatmap::clicked, this, [this](GridPoint cell) {
-        const GridPoint inner{cell.row - m_pads.row, cell.column - m_pads.column};
-        if (contains({m_plane.rows, m_plane.columns}, {inner.row, inner.column}))
-            goToUseOf(Role::Input, m_plane.element(inner));
-    });
-    connect(m_weights, &Heatmap::clicked, this, [this](GridPoint cell) {
-        goToUseOf(Role::Weights,
-                  m_weightCells[size_t(cell.row * m_weights->grid().columns + cell.column)]);
-    });
+    connect(m_input, &SheetMap::elementClicked, this,
+            [this](Index element) { goToUseOf(Role::Input, element); });
+    connect(m_weights, &SheetMap::elementClicked, this,
+            [this](Index element) { goToUseOf(Role::Weights, element); });
 }
 
 void InputView::goToUseOf(Role role, Index element)
@@ -70,74 +55,37 @@ void InputView::goToUseOf(Role role, Index element)
     }
 }
 
+void InputView::forgetColors()
+{
+    m_input->forgetColors();
+    m_weights->forgetColors();
+}
+
 void InputView::refresh()
 {
-    const Plane plane = Plane::around(frame().inputFocus, frame().problem().inputShape());
-    if (frame().run != m_run || plane != m_plane)
-        showPlane(plane);
-    outlinePlane();
+    m_isLit = !highlight().inputs.empty() || !highlight().weights.empty();
+    showPlane();
     showWeights();
+    showLegend();
 }
 
-void InputView::showPlane(const Plane& plane)
+void InputView::showHighlight()
 {
-    m_run = frame().run;
-    m_plane = plane;
+    // Which plane and filter show depends on what is lit.
+    if (m_isLit || !highlight().inputs.empty() || !highlight().weights.empty())
+        refresh();
+}
+
+void InputView::showPlane()
+{
     const Problem& problem = frame().problem();
-    const Axis& height = problem.height();
-    const Axis& width = problem.width();
-    m_pads = {shownPad(problem, height, height.padBefore),
-              shownPad(problem, width, width.padBefore)};
+    const std::vector<Index>& lit = highlight().inputs;
+    Sheet sheet = Sheet::ofInput(problem, frame().inputFocus);
+    if (!lit.empty() && !m_input->isPointedAt() && sheet.cellsOfSorted(lit).empty())
+        sheet = Sheet::ofInput(problem, lit.front());
+    m_input->showSheet(frame().run, {Subject::Input, sheet});
+    m_input->setLit(sheet.cellsOfSorted(lit));
 
-    const Tensor input = m_run->data.input;
-    const auto elementAt = [plane, pads = m_pads](GridPoint cell) {
-        cell = {cell.row - pads.row, cell.column - pads.column};
-        const bool inside = cell.row >= 0 && cell.row < plane.rows && cell.column >= 0
-                            && cell.column < plane.columns;
-        return inside ? plane.element(cell) : NoInput;
-    };
-    const auto valueAt = [=](GridPoint cell) {
-        const Index element = elementAt(cell);
-        return element == NoInput ? std::nullopt : std::optional(input.at(element));
-    };
-    const ValueScale scale = scaleOf(input, plane);
-    m_input->setGrid(
-        {.rows = m_pads.row + plane.rows + shownPad(problem, height, height.padAfter),
-         .columns = m_pads.column + plane.columns + shownPad(problem, width, width.padAfter),
-         .cell =
-             [=](GridPoint cell) {
-                 const std::optional<double> value = valueAt(cell);
-                 return value ? scale.cell(*value) : PaddingCell;
-             },
-         .rank = [=](GridPoint cell) { return std::abs(valueAt(cell).value_or(0)); }},
-        {.number = valueAt, .toolTip = [=, wording = frame().wording](GridPoint cell) {
-             const Index element = elementAt(cell);
-             return element == NoInput ? tr("padding")
-                                       : qt(wording->element(Role::Input, element) + " = "
-                                            + valueText(input.at(element)));
-         }});
-    m_legend->setEntries({Legend::barOf(scale)},
-                         {Legend::keyOf(tr("padding"), PaddingCell),
-                          Legend::outlineKey(tr("unit"), theme::colors().selected),
-                          Legend::outlineKey(tr("this step"), theme::colors().touched),
-                          Legend::outlineKey(tr("output's window"), theme::colors().right),
-                          Legend::outlineKey(tr("wrongly used"), theme::colors().wrong)});
-    const QString depth = problem.rank == 3 ? tr("  z %1").arg(plane.depth) : QString();
-    setSubtitle(tr("n %1  c %2 of %3").arg(plane.image).arg(plane.channel).arg(problem.channels)
-                + depth);
-}
-
-void InputView::outlinePlane()
-{
-    const auto outline = [this](std::span<const Index> elements, QRgb color) {
-        Outline result{.color = color};
-        for (const Index element : elements) {
-            if (m_plane.contains(element))
-                result.cells.push_back({m_plane.cell(element).row + m_pads.row,
-                                        m_plane.cell(element).column + m_pads.column});
-        }
-        return result;
-    };
     std::vector<Index> required;
     std::vector<Index> wronglyUsed;
     for (const TermRow& row : frame().terms->rows) {
@@ -146,11 +94,23 @@ void InputView::outlinePlane()
         if (row.isWrong() && row.input && row.input->is(Role::Input))
             wronglyUsed.push_back(row.input->element);
     }
-    m_input->setOutlines({outline(frame().unit ? frame().unit->inputs : std::span<const Index>(),
-                                  theme::colors().selected),
-                          outline(touchedElements(frame(), Role::Input), theme::colors().touched),
-                          outline(required, theme::colors().right),
-                          outline(wronglyUsed, theme::colors().wrong)});
+    const theme::Colors& colors = theme::colors();
+    m_input->setHome(sheet.cell(frame().inputFocus).value_or(sheet.padBefore));
+    m_input->setOutlines(
+        {{sheet.cellsOfSorted(frame().unit ? frame().unit->inputs : std::span<const Index>()),
+          colors.selected},
+         {sheet.cells(touchedElements(frame(), Role::Input)), colors.touched},
+         {sheet.cells(required), colors.right},
+         {sheet.cells(wronglyUsed), colors.wrong, 2.5}});
+
+    const Plane plane = Plane::around(sheet.first, problem.inputShape());
+    const QString depth = problem.rank == 3 ? tr("  z %1").arg(plane.depth) : QString();
+    const QString name =
+        problem.gradient != Gradient::None
+            ? planeText(problem, Role::Input, sheet.first)
+            : tr("n %1  c %2 of %3").arg(plane.image).arg(plane.channel).arg(problem.channels)
+                  + depth;
+    setSubtitle(m_input->picture() ? name : tr("%1: drawing…").arg(name));
 }
 
 void InputView::showWeights()
@@ -162,58 +122,41 @@ void InputView::showWeights()
     const Index selected = problem.filterOf(frame().selection.element);
     if (selected / problem.groupFilters() == focus.filter / problem.groupFilters())
         focus.filter = selected;
-    const Index first = focus.channel / ChannelsShown * ChannelsShown;
-    const Index channels = std::min(ChannelsShown, problem.groupChannels() - first);
-    const Index width = problem.width().kernel;
-    const Index rows = problem.height().kernel;
-    const Index firstTap = focus.tap / (rows * width) * rows * width;
-    const Index columns = channels * (width + 1) - 1;
+    const std::vector<Index>& lit = highlight().weights;
+    Sheet sheet = Sheet::ofFilter(problem, focus);
+    if (!lit.empty() && !m_weights->isPointedAt() && sheet.cellsOfSorted(lit).empty())
+        sheet = Sheet::ofFilter(problem, index.place(lit.front()));
+    m_weights->showSheet(frame().run, {Subject::Weights, sheet});
+    m_weights->setLit(sheet.cellsOfSorted(lit));
+    m_weights->setOutlines(
+        {{sheet.cellsOfSorted(frame().unit ? frame().unit->weights : std::span<const Index>()),
+          theme::colors().selected, 1},
+         {sheet.cells(touchedElements(frame(), Role::Weights)), theme::colors().touched}});
 
-    const Tensor weights = m_run->data.weights;
-    const std::vector<Index> touched = touchedElements(frame(), Role::Weights);
-    ValueScale scale(true);
-    Outline used{.color = theme::colors().selected, .width = 1};
-    Outline now{.color = theme::colors().touched};
-    m_weightCells.assign(size_t(rows * columns), -1);
-    for (Index i = 0; i < rows * columns; ++i) {
-        const GridPoint cell{i / columns, i % columns};
-        if (cell.column % (width + 1) == width)
-            continue;
-        const Index element = index.element(
-            {focus.filter, first + cell.column / (width + 1),
-             firstTap + cell.row * width + cell.column % (width + 1), focus.position});
-        m_weightCells[size_t(i)] = element;
-        scale.include(weights.at(element));
-        if (frame().unit && std::ranges::binary_search(frame().unit->weights, element))
-            used.cells.push_back(cell);
-        if (std::ranges::find(touched, element) != touched.end())
-            now.cells.push_back(cell);
+    // By Gradient. A gradient's weights are another tensor, or have their axes exchanged.
+    constexpr std::array Labels{"filter %1\nc %2", "w, c %1\nk %2", "dy, k %1\nn %2"};
+    const WeightPlace first = index.place(sheet.first);
+    const QString more =
+        sheet.planes > 1 ? QString("–%1").arg(first.channel + sheet.planes - 1) : QString();
+    m_weightsLabel->setText(
+        QString(Labels[size_t(problem.gradient)]).arg(first.filter).arg(first.channel) + more);
+}
+
+void InputView::showLegend()
+{
+    const Problem& problem = frame().problem();
+    const theme::Colors& colors = theme::colors();
+    LegendEntries entries;
+    entries.add(m_input->picture(), qt(tensorName(problem, Role::Input)));
+    entries.add(m_weights->picture(), qt(tensorName(problem, Role::Weights)));
+    if (frame().unit) {
+        entries.add(Legend::outlineKey(tr("unit"), colors.selected));
+        entries.add(Legend::outlineKey(tr("this step"), colors.touched));
     }
-    const auto elementAt = [cells = m_weightCells, columns](GridPoint cell) {
-        return cells[size_t(cell.row * columns + cell.column)];
-    };
-    m_weights->setGrid({rows, columns,
-                        [=](GridPoint cell) {
-                            return elementAt(cell) < 0 ? HeatCell()
-                                                       : scale.cell(weights.at(elementAt(cell)));
-                        }},
-                       {.number =
-                            [=](GridPoint cell) {
-                                return elementAt(cell) < 0
-                                           ? std::nullopt
-                                           : std::optional(weights.at(elementAt(cell)));
-                            },
-                        .toolTip =
-                            [=, wording = frame().wording](GridPoint cell) {
-                                const Index element = elementAt(cell);
-                                return element < 0 ? QString()
-                                                   : qt(wording->element(Role::Weights, element)
-                                                        + " = " + valueText(weights.at(element)));
-                            },
-                        .ruled = true});
-    m_weights->setOutlines({used, now});
-    const QString more = channels > 1 ? QString("–%1").arg(first + channels - 1) : QString();
-    m_weightsLabel->setText(tr("filter %1\nc %2").arg(focus.filter).arg(first) + more);
+    entries.add(Legend::outlineKey(tr("window"), colors.right));
+    if (frame().terms->extra > 0)
+        entries.add(Legend::outlineKey(tr("wrongly used"), colors.wrong));
+    m_legend->setEntries(entries.bars, entries.keys);
 }
 
 } // namespace convscope

@@ -1,6 +1,7 @@
 #include "views/panels/LanesView.h"
 
-#include "views/drawing/Theme.h"
+#include "views/drawing/Colors.h"
+#include "views/panels/RowPointing.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -43,6 +44,14 @@ public:
         return int(m_columns.size());
     }
 
+    /// They are in order.
+    void setLit(const std::vector<int>& lanes)
+    {
+        if (std::exchange(m_lit, lanes) != lanes && rowCount() > 0 && columnCount() > 0)
+            Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1),
+                               {Qt::BackgroundRole});
+    }
+
     int rowCount(const QModelIndex& parent = {}) const override
     {
         return parent.isValid() || !m_table ? 0 : int(m_table->states().size());
@@ -59,8 +68,11 @@ public:
             return {};
         const auto lane = size_t(index.row());
         if (role == Qt::ForegroundRole)
-            return QColor(m_table->states()[lane] == LaneState::Active ? theme::colors().text
-                                                                       : 0xff7b8494);
+            return QColor(m_table->states()[lane] == LaneState::Active
+                              ? theme::colors().text
+                              : theme::pick(0xff7b8494, 0xff737d8e));
+        if (role == Qt::BackgroundRole && std::ranges::binary_search(m_lit, index.row()))
+            return QColor(theme::litGround());
         if (role == Qt::TextAlignmentRole)
             return int(Qt::AlignRight | Qt::AlignVCenter);
         if (role != Qt::DisplayRole)
@@ -88,6 +100,7 @@ public:
 private:
     std::shared_ptr<const LaneTable> m_table;
     std::vector<const LaneTable::Column*> m_columns;
+    std::vector<int> m_lit;
 };
 
 LanesView::LanesView()
@@ -118,6 +131,9 @@ LanesView::LanesView()
     connect(m_table, &QTableView::clicked, this, choose);
     connect(m_table, &QTableView::activated, this, choose);
     connect(m_table->verticalHeader(), &QHeaderView::sectionClicked, this, &LanesView::requestLane);
+    followPointedRow(*m_table, [this](std::optional<int> row) {
+        point(row ? Pointee{Pointee::Lane, *row} : Pointee());
+    });
     connect(m_filter, &QLineEdit::returnPressed, m_filter, &QWidget::clearFocus);
     connect(m_filter, &QLineEdit::textChanged, this, [this] {
         if (hasFrame())
@@ -146,6 +162,11 @@ void LanesView::refresh()
     if (isVisible() && !frame().lanes && frame().stepCount() > 0)
         return requestTable(true);
     showTable();
+}
+
+void LanesView::showHighlight()
+{
+    m_model->setLit(highlight().lanes);
 }
 
 void LanesView::showTable()

@@ -22,6 +22,7 @@ protected:
 
 private:
     void refresh() override;
+    void showHighlight() override;
     void showTable();
     void requestTable(bool wanted);
 

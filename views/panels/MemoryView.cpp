@@ -1,9 +1,8 @@
 #include "views/panels/MemoryView.h"
 
-#include "views/drawing/Legend.h"
-#include "views/drawing/Theme.h"
 #include "views/panels/BankStrip.h"
 #include "views/panels/FoldBoard.h"
+#include "views/panels/MemoryLook.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -13,93 +12,64 @@
 namespace convscope {
 namespace {
 
-enum ColorMode : std::uint8_t { ByValue, ByOrigin, ByWriter, ByBank };
-
-constexpr HeatCell DifferingCell{0xffd63a30, Mark::Crossed};
-
-/// A buffer that the kernel has not made yet has no cells.
-MemoryCell cellOf(const Frame& frame, int buffer, Index address)
-{
-    const std::vector<MemoryCell>& cells = frame.memories[size_t(buffer)];
-    return address >= 0 && address < std::ssize(cells) ? cells[size_t(address)] : MemoryCell();
-}
+/// In a lower panel the cells need the room, and the readout says what they hold.
+constexpr int LeastHeightForDetail = 270;
 
 /// Not written, if the device's LDS has not been read.
-DeviceLds::Cell comparedCell(const DeviceLds* lds, int buffer, Index address)
+DeviceLds::Cell comparedCell(const DeviceLds* lds, const CellPlace& place)
 {
-    const DeviceLds::Memory* const memory = lds ? lds->memoryOf(buffer) : nullptr;
-    return memory && address < std::ssize(memory->cells) ? memory->cells[size_t(address)]
-                                                         : DeviceLds::Cell();
-}
-
-HeatCell originCell(const Origin& origin)
-{
-    if (origin.kind == Origin::Padding)
-        return PaddingCell;
-    if (origin.kind == Origin::Computed)
-        return HeatCell{theme::colors().purple};
-    if (origin.kind == Origin::Constant)
-        return HeatCell{theme::colors().hatch};
-    switch (origin.role) {
-    case Role::Input:
-        return HeatCell{theme::colors().right};
-    case Role::Weights:
-        return HeatCell{theme::colors().blue};
-    case Role::Bias:
-        return HeatCell{theme::colors().orange};
-    case Role::Output:
-        return HeatCell{theme::colors().purple};
-    case Role::Discard:
-        return DiscardedCell;
-    default:
-        return PaddingCell; // a pointer to scratch, which stands in for the tensor
-    }
-}
-
-/// Neighbouring lanes get neighbouring shades, and each eight another hue.
-HeatCell seriesCell(int number)
-{
-    return {blended(categoryColor(number / 8), theme::colors().text, number % 8 * 0.07)};
+    const DeviceLds::Memory* const memory = lds ? lds->memoryOf(place.buffer) : nullptr;
+    return memory && place.address < std::ssize(memory->cells)
+               ? memory->cells[size_t(place.address)]
+               : DeviceLds::Cell();
 }
 
 } // namespace
 
+void MemoryView::ShownFold::add(std::vector<GridPoint>& cells, const CellPlace& place) const
+{
+    const Index at = place.address - fold->offset;
+    if (place.buffer == buffer && at >= 0 && at < fold->rows * fold->columns)
+        cells.push_back({at / fold->columns, at % fold->columns});
+}
+
 MemoryView::MemoryView(QWidget* deviceBar)
     : View(tr("LDS"))
-    , m_board(new FoldBoard)
     , m_legend(new Legend)
+    , m_board(new FoldBoard(m_legend))
     , m_banks(new BankStrip)
     , m_footer(new QStackedWidget)
     , m_detail(plainLabel("well"))
 {
+    // In the order of MemoryMode.
     addModes({tr("Values"), tr("Origin"), tr("Writer"), tr("Banks")});
     m_footer->addWidget(m_banks);
     m_footer->addWidget(deviceBar);
-    m_footer->setFixedHeight(40);
+    m_footer->setFixedHeight(44);
     m_detail->setObjectName("cellDetail");
-    m_detail->setFixedHeight(46);
+    m_detail->setFixedHeight(44);
     m_detail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     body().addWidget(m_board, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_legend, m_footer, m_detail})
         body().addWidget(widget);
 
-    connect(m_board, &FoldBoard::hovered, this,
-            [this](size_t index, std::optional<GridPoint> cell) {
-                if (index < m_folds.size())
-                    describe(cell ? std::optional(
-                                 Place{m_folds[index].buffer, m_folds[index].address(*cell)})
-                                  : std::nullopt);
-            });
+    connect(
+        m_board, &FoldBoard::hovered, this, [this](size_t index, std::optional<GridPoint> cell) {
+            m_pointed = cell && index < m_folds.size() ? std::optional(m_folds[index].place(*cell))
+                                                       : std::nullopt;
+            point(m_pointed ? Pointee{.kind = Pointee::Cell, .cell = *m_pointed} : Pointee());
+            describe();
+        });
     connect(m_board, &FoldBoard::clicked, this, [this](size_t index, GridPoint cell) {
-        const Origin origin =
-            cellOf(frame(), m_folds[index].buffer, m_folds[index].address(cell)).origin;
+        const Origin& origin = memoryCellAt(frame(), m_folds[index].place(cell)).origin;
         requestEvent(origin.staged ? origin.staged : origin.entered);
     });
     connect(m_board, &FoldBoard::menuWanted, this,
             [this](size_t index, QMenu* menu, GridPoint cell) {
-                const Buffer& buffer = frame().unit->outline.buffers[size_t(m_folds[index].buffer)];
-                if (const Index address = m_folds[index].address(cell); buffer.holds(address))
-                    addWatchActions(*menu, Watchpoint::onCell(buffer, address));
+                const CellPlace place = m_folds[index].place(cell);
+                const Buffer& buffer = frame().unit->outline.buffers[size_t(place.buffer)];
+                if (buffer.holds(place.address))
+                    addWatchActions(*menu, Watchpoint::onCell(buffer, place.address));
             });
 }
 
@@ -107,7 +77,18 @@ void MemoryView::showDeviceLds(std::shared_ptr<const DeviceLds> lds)
 {
     m_device = std::move(lds);
     m_deviceRun = frame().run;
-    refresh();
+    redraw();
+}
+
+void MemoryView::forgetColors()
+{
+    m_drawn.clear();
+    m_banks->forgetColors();
+}
+
+void MemoryView::resizeEvent(QResizeEvent* /*event*/)
+{
+    m_detail->setVisible(!m_folds.empty() && height() >= LeastHeightForDetail);
 }
 
 void MemoryView::refresh()
@@ -118,13 +99,18 @@ void MemoryView::refresh()
         m_deviceRun.reset();
     }
     chooseFolds();
+    m_drawn.resize(m_folds.size());
     m_board->setCount(m_folds.size());
-    m_board->setMessage(frame().unit
-                            ? tr("This %1 keeps nothing in LDS or scratch memory.")
-                                  .arg(frame().stage().name.empty() ? tr("path") : tr("pass"))
-                            : noStepsMessage());
-    for (size_t i = 0; i < m_folds.size(); ++i)
+    if (m_folds.empty()) {
+        m_board->setMessage(frame().unit
+                                ? tr("This %1 keeps nothing in LDS or scratch memory.")
+                                      .arg(frame().stage().name.empty() ? tr("path") : tr("pass"))
+                                : noStepsMessage());
+    }
+    for (size_t i = 0; i < m_folds.size(); ++i) {
         showFold(i);
+        showOutlines(i);
+    }
     m_board->arrange();
 
     const bool onCpu = std::ranges::any_of(m_folds, [this](const ShownFold& shown) {
@@ -135,10 +121,10 @@ void MemoryView::refresh()
     m_footer->setVisible(!onCpu && !m_folds.empty());
     m_footer->setCurrentIndex(frame().step.kind == StepKind::Barrier && frame().run->onDevice ? 1
                                                                                               : 0);
-    m_detail->setVisible(!m_folds.empty());
+    resizeEvent(nullptr);
     showLegend();
     m_banks->showFrame(frame());
-    describe(std::nullopt);
+    describe();
 }
 
 void MemoryView::chooseFolds()
@@ -158,9 +144,9 @@ void MemoryView::chooseFolds()
         for (const Fold& fold : folds) {
             if (!isCurrent(fold) && anyCurrent)
                 continue;
-            m_folds.push_back({int(buffer), fold});
+            m_folds.push_back({int(buffer), &fold});
             if (m_device && m_device->memoryOf(int(buffer)))
-                m_folds.push_back({int(buffer), fold, true});
+                m_folds.push_back({int(buffer), &fold, true});
         }
     }
 }
@@ -168,154 +154,135 @@ void MemoryView::chooseFolds()
 void MemoryView::showFold(size_t index)
 {
     const ShownFold shown = m_folds[index];
-    const Fold& fold = shown.fold;
-    const auto comparedAt = [shown, device = m_device](GridPoint cell) {
-        return comparedCell(device.get(), shown.buffer, shown.address(cell));
-    };
-    const auto cellAt = [shown, comparedAt, held = framePointer()](GridPoint point) {
-        MemoryCell cell = cellOf(*held, shown.buffer, shown.address(point));
-        if (shown.onDevice)
-            cell.value = comparedAt(point).device;
-        return cell;
-    };
-    const auto numberAt = [cellAt](GridPoint point) {
-        const MemoryCell cell = cellAt(point);
-        const bool numeric =
-            cell.origin.kind != Origin::Unwritten && cell.origin.kind != Origin::Pointer;
-        return numeric ? std::optional(cell.value) : std::nullopt;
-    };
-    ValueScale scale(true);
-    for (Index i = 0; i < fold.rows * fold.columns; ++i)
-        scale.include(m_device && comparedAt({0, i}).written ? comparedAt({0, i}).interpreter
-                                                             : numberAt({0, i}).value_or(0));
-
+    // The grid holds on to what these point to, so nothing newer can have the same address.
+    const Drawn drawn{shown, &memoryCellAt(frame(), {shown.buffer, 0}), m_device.get(), mode()};
+    if (std::exchange(m_drawn[index].drawn, drawn) == drawn)
+        return;
+    const Fold& fold = *shown.fold;
     const Buffer& buffer = frame().unit->outline.buffers[size_t(shown.buffer)];
-    const auto color = [=, &buffer, colorMode = mode(),
-                        model = frame().run->checks.banks](GridPoint point) {
-        const auto [value, origin] = cellAt(point);
-        if (shown.onDevice && comparedAt(point).differs)
-            return DifferingCell;
-        if (colorMode == ByBank && buffer.role == Role::Shared)
-            return seriesCell(model.bankOf(buffer, shown.address(point)));
-        if (origin.kind == Origin::Unwritten)
-            return UnwrittenCell;
-        if (colorMode == ByWriter)
-            return origin.staged && buffer.role != Role::Registers
-                       ? seriesCell(origin.staged.lane)
-                       : HeatCell{theme::colors().hatch};
-        const bool plain = origin.kind != Origin::Pointer && origin.kind != Origin::Padding;
-        return colorMode != ByOrigin && plain ? scale.cell(value) : originCell(origin);
+    const auto numberAt = [=, &buffer, held = framePointer(), device = m_device](GridPoint point) {
+        const MemoryCell& cell = memoryCellAt(*held, shown.place(point));
+        return shown.onDevice
+                   ? numberIn(held->problem(), buffer,
+                              {comparedCell(device.get(), shown.place(point)).device, cell.origin})
+                   : numberIn(held->problem(), buffer, cell);
     };
-    Heatmap& heatmap = m_board->heatmap(index);
-    const auto rank = [cellAt, comparedAt](GridPoint point) {
-        if (comparedAt(point).differs)
-            return std::numeric_limits<double>::infinity();
-        return cellAt(point).origin.kind == Origin::Unwritten ? -1 : std::abs(cellAt(point).value);
+    const auto differs = [shown, device = m_device](GridPoint point) {
+        return shown.onDevice && comparedCell(device.get(), shown.place(point)).differs;
     };
-    heatmap.setGrid({fold.rows, fold.columns, color, rank},
-                    {.number = numberAt, .stretched = true, .ruled = true});
-    m_board->setCaption(index, (shown.onDevice ? tr("%1, on the device")
-                                : m_device     ? tr("%1, interpreted")
-                                               : "%1")
-                                   .arg(qt(fold.name)));
-    showOutlines(index);
+
+    // The device's cells are drawn to the interpreter's scale.
+    ValueScale scale(true);
+    std::set<Mark>& marks = m_drawn[index].marks = {};
+    for (Index i = 0; i < fold.rows * fold.columns; ++i) {
+        const CellPlace place = shown.place({0, i});
+        const MemoryCell& cell = memoryCellAt(frame(), place);
+        const std::optional<double> number = numberIn(frame().problem(), buffer, cell);
+        scale.include(number.value_or(0));
+        if (!number || !std::isfinite(*number) || cell.origin.kind == Origin::Padding)
+            marks.insert(memoryLook(frame(), place, MemoryMode(mode()), scale, number).mark);
+    }
+    const auto color = [=, held = framePointer(), by = MemoryMode(mode())](GridPoint point) {
+        return differs(point) ? differingCell()
+                              : memoryLook(*held, shown.place(point), by, scale, numberAt(point));
+    };
+    const auto rank = [=](GridPoint point) {
+        const std::optional<double> number = numberAt(point);
+        return differs(point) ? HUGE_VAL : number ? std::abs(*number) : -1;
+    };
+    const auto toolTip = [=, held = framePointer(), device = m_device](GridPoint point) {
+        return memoryText(*held, shown.place(point),
+                          comparedCell(device.get(), shown.place(point)));
+    };
+    m_board->heatmap(index).setGrid(
+        {fold.rows, fold.columns, color, rank},
+        {.number = numberAt, .toolTip = toolTip, .stretched = true, .ruled = true});
+    const QString name = (shown.onDevice ? tr("%1, on the device")
+                          : m_device     ? tr("%1, interpreted")
+                                         : "%1")
+                             .arg(qt(fold.name));
+    const bool scaled = MemoryMode(mode()) == MemoryMode::Values && scale.highest() > 0;
+    m_board->setCaption(
+        index, name,
+        scaled ? "±" + QString::number(scale.highest(), 'g', scale.highest() < 1000 ? 3 : 2) : "");
 }
 
 void MemoryView::showOutlines(size_t index)
 {
     const ShownFold& shown = m_folds[index];
-    const auto add = [&fold = shown.fold](Outline& outline, Index address) {
-        if (const Index at = address - fold.offset; at >= 0 && at < fold.rows * fold.columns)
-            outline.cells.push_back({at / fold.columns, at % fold.columns});
-    };
-
+    const Step& step = frame().step;
     Outline touched{.color = theme::colors().touched};
     Outline own{.color = theme::colors().selected, .width = 2};
-    for (const Access& access : frame().step.accesses) {
-        if (frame().step.buffer == shown.buffer)
-            add(access.lane == frame().selection.lane ? own : touched, access.address);
+    for (const Access& access : step.accesses) {
+        shown.add((access.lane == frame().selection.lane ? own : touched).cells,
+                  {step.buffer, access.address});
     }
     // Any other step shows the cells that its values came from.
     for (const Origin& origin : frame().touched) {
-        const bool held =
-            origin.stagedBuffer == shown.buffer
-            && cellOf(frame(), shown.buffer, origin.stagedAddress).origin.staged == origin.staged;
-        if (held && frame().step.buffer != shown.buffer)
-            add(touched, origin.stagedAddress);
+        const CellPlace place{origin.stagedBuffer, origin.stagedAddress};
+        if (place.buffer == shown.buffer && step.buffer != shown.buffer
+            && memoryCellAt(frame(), place).origin.staged == origin.staged)
+            shown.add(touched.cells, place);
     }
     Outline watched{.color = theme::colors().watched, .width = 4};
     for (const Watchpoint& place : frame().stops.watchpoints) {
         if (place.isIn(frame().unit->outline.buffers[size_t(shown.buffer)]))
-            add(watched, place.address);
+            shown.add(watched.cells, {shown.buffer, place.address});
     }
     m_board->heatmap(index).setOutlines({watched, touched, own});
+}
+
+void MemoryView::showHighlight()
+{
+    for (size_t i = 0; i < m_folds.size(); ++i) {
+        std::vector<GridPoint> lit;
+        for (const CellPlace& place : highlight().cells)
+            m_folds[i].add(lit, place);
+        m_board->heatmap(i).setLit(std::move(lit));
+    }
 }
 
 void MemoryView::showLegend()
 {
     if (m_folds.empty())
         return m_legend->setEntries({}, {});
-    const QString lane = qt(frame().run->program->info().laneNoun);
-    std::vector<Legend::Bar> bars;
-    std::vector<Legend::Key> keys;
-    if (mode() == ByOrigin) {
-        keys = {Legend::keyOf(tr("input"), HeatCell{theme::colors().right}),
-                Legend::keyOf(tr("weight"), HeatCell{theme::colors().blue}),
-                Legend::keyOf(tr("bias"), HeatCell{theme::colors().orange}),
-                Legend::keyOf(tr("result"), HeatCell{theme::colors().purple})};
-    } else if (mode() == ByWriter || (mode() == ByBank && m_footer->isVisibleTo(this))) {
-        for (const int first : {0, 8, 16, 24})
-            keys.push_back(Legend::keyOf(QString("%1 %2–%3")
-                                             .arg(mode() == ByBank ? tr("bank") : lane)
-                                             .arg(first)
-                                             .arg(first + 7),
-                                         seriesCell(first)));
+    LegendEntries entries = memoryLegend(frame(), MemoryMode(mode()), m_footer->isVisibleTo(this));
+    for (const Special special : {Special::Padding, Special::Discarded, Special::Unwritten,
+                                  Special::Infinity, Special::NaN}) {
+        const auto has = [mark = theme::cellOf(special).mark](const DrawnFold& fold) {
+            return fold.marks.contains(mark);
+        };
+        if (std::ranges::any_of(m_drawn, has))
+            entries.add(Legend::keyOf(special));
+    }
+    if (m_device) {
+        entries.add(Legend::keyOf(tr("differs"), differingCell()));
     } else {
-        bars = {{Ramp::Diverging, "−", "+"}};
+        const QString lane = qt(frame().run->program->info().laneNoun);
+        entries.add(Legend::outlineKey(tr("this step"), theme::colors().touched));
+        entries.add(Legend::outlineKey(tr("this %1").arg(lane), theme::colors().selected));
     }
-    const auto holdsPointers = [](const std::vector<MemoryCell>& cells) {
-        return !cells.empty() && cells[0].origin.kind == Origin::Pointer;
-    };
-    if (mode() != ByWriter && std::ranges::any_of(frame().memories, holdsPointers)) {
-        if (mode() != ByOrigin)
-            keys = {Legend::keyOf(tr("→ input"), HeatCell{theme::colors().right}),
-                    Legend::keyOf(tr("→ output"), HeatCell{theme::colors().purple})};
-        keys.push_back(Legend::keyOf(tr("→ discard"), DiscardedCell));
-    }
-    if (mode() <= ByOrigin)
-        keys.push_back(Legend::keyOf(tr("padding"), PaddingCell));
-    keys.push_back(Legend::keyOf(tr("unwritten"), UnwrittenCell));
-    if (m_device)
-        keys.push_back(Legend::keyOf(tr("differs"), DifferingCell));
-    else
-        keys.insert(keys.end(),
-                    {Legend::outlineKey(tr("this step"), theme::colors().touched),
-                     Legend::outlineKey(tr("this %1").arg(lane), theme::colors().selected)});
     if (!std::ranges::all_of(frame().stops.watchpoints, &std::string::empty, &Watchpoint::buffer))
-        keys.push_back(Legend::outlineKey(tr("watched"), theme::colors().watched));
-    m_legend->setEntries(bars, keys);
+        entries.add(Legend::outlineKey(tr("watched"), theme::colors().watched));
+    m_legend->setEntries(entries.bars, entries.keys);
 }
 
-void MemoryView::describe(std::optional<Place> place)
+void MemoryView::describe()
 {
+    if (m_folds.empty() || frame().stepCount() == 0)
+        return;
     const Step& step = frame().step;
+    std::optional<CellPlace> place = m_pointed;
+    if (place && size_t(place->buffer) >= frame().memories.size())
+        place.reset();
     if (!place && step.isAccess() && !step.accesses.empty()
         && !frame().memories[size_t(step.buffer)].empty()) {
         const auto own = std::ranges::find(step.accesses, frame().selection.lane, &Access::lane);
         place = {step.buffer, (own == step.accesses.end() ? step.accesses.front() : *own).address};
     }
-    if (!place)
-        return m_detail->setText(tr("Point at a cell to see what it holds.\nClick it to go to the "
-                                    "step that wrote it, or right-click to watch it."));
-    const auto [value, origin] = cellOf(frame(), place->buffer, place->address);
-    const bool numeric = origin.kind != Origin::Unwritten && origin.kind != Origin::Pointer;
-    QString text = qt(frame().wording->cell(place->buffer, place->address)
-                      + (numeric ? " = " + valueText(value) : ""));
-    if (const auto compared = comparedCell(m_device.get(), place->buffer, place->address);
-        compared.written)
-        text += (compared.differs ? tr(", but the device has %1") : tr(", and the device has %1"))
-                    .arg(qt(valueText(compared.device)));
-    m_detail->setText(text + '\n' + qt(frame().wording->contents(origin)));
+    m_detail->setText(place ? memoryText(frame(), *place, comparedCell(m_device.get(), *place))
+                            : tr("Point at a cell to see what it holds.\nClick it to go to the "
+                                 "step that wrote it, or right-click to watch it."));
 }
 
 } // namespace convscope

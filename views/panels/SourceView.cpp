@@ -45,6 +45,11 @@ SourceView::SourceView()
     body().addWidget(m_variables);
     connect(m_lane, &QSpinBox::valueChanged, this, &SourceView::requestLane);
     connect(m_file, &QComboBox::activated, this, &SourceView::showFile);
+    connect(m_code, &CodePane::linePointed, this, [this](int line) {
+        const bool real = line > 0 && m_file->count() > 0;
+        point(real ? Pointee{.kind = Pointee::Line, .line = {line, m_file->currentIndex()}}
+                   : Pointee());
+    });
     connect(m_code, &CodePane::gutterClicked, this, &SourceView::toggleBreakpoint);
     connect(new Command(this, Menu::Debug, "toggleBreakpoint", tr("Set or remove a breakpoint"),
                         {Qt::Key_F9}),
@@ -67,6 +72,21 @@ void SourceView::refresh()
     if (moved)
         m_code->scrollToLine(frame().step.line.number);
     showVariables();
+}
+
+void SourceView::forgetColors()
+{
+    m_code->recolor();
+}
+
+void SourceView::showHighlight()
+{
+    std::vector<int> lit;
+    for (const SourceLine& line : highlight().lines) {
+        if (line.file == m_file->currentIndex())
+            lit.push_back(line.number);
+    }
+    m_code->setLitLines(std::move(lit));
 }
 
 void SourceView::showFiles()
@@ -97,6 +117,7 @@ void SourceView::showFile(int file)
             markers.push_back({breakpoint.line(), breakpoint.found == 0});
     }
     m_code->setMarkers(std::move(markers));
+    showHighlight();
 }
 
 void SourceView::reveal(const std::string& file, int line)
@@ -110,9 +131,14 @@ void SourceView::reveal(const std::string& file, int line)
 void SourceView::showVariables()
 {
     const QSignalBlocker blocker(m_lane);
-    m_lane->setPrefix(qt(m_run->program->info().laneNoun) + ' ');
-    m_lane->setMaximum(frame().stage().lanes - 1);
-    m_lane->setValue(frame().selection.lane);
+    // Each of these lays the box out again, even if it changes nothing.
+    if (const QString prefix = qt(m_run->program->info().laneNoun) + ' ';
+        prefix != m_lane->prefix())
+        m_lane->setPrefix(prefix);
+    if (m_lane->maximum() != frame().stage().lanes - 1)
+        m_lane->setMaximum(frame().stage().lanes - 1);
+    if (m_lane->value() != frame().selection.lane)
+        m_lane->setValue(frame().selection.lane);
 
     // A long vector goes last, so that it does not push the indices out of sight.
     std::vector<Variable> variables = frame().variables;
@@ -124,8 +150,11 @@ void SourceView::showVariables()
         texts.append(qt(variable.name + "=" + variableText(variable)));
     if (const size_t more = frame().variables.size() - variables.size(); more > 0)
         texts.append(tr("and %1 more").arg(more));
+    const QString text = texts.join("  ");
+    if (text == m_variables->toPlainText())
+        return;
     const int scrolled = m_variables->verticalScrollBar()->value();
-    m_variables->setPlainText(texts.join("  "));
+    m_variables->setPlainText(text);
     m_variables->verticalScrollBar()->setValue(scrolled);
 }
 

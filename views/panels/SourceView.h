@@ -23,6 +23,8 @@ public:
 
 private:
     void refresh() override;
+    void forgetColors() override;
+    void showHighlight() override;
     void showFiles();
     void showFile(int file);
     void showVariables();

@@ -1,6 +1,6 @@
 #include "views/panels/TermsModel.h"
 
-#include "views/drawing/Theme.h"
+#include "views/drawing/Colors.h"
 
 namespace convscope {
 
@@ -21,6 +21,18 @@ bool TermsModel::setTerms(const Frame& frame, bool onlyWrong)
     return true;
 }
 
+void TermsModel::setLit(const std::vector<TermPlace>& terms)
+{
+    std::vector<Index> lit;
+    for (const TermPlace& term : terms) {
+        if (term.output == m_report->output)
+            lit.push_back(term.weight);
+    }
+    if (std::exchange(m_lit, lit) != lit && !m_rows.empty())
+        Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1),
+                           {Qt::BackgroundRole});
+}
+
 int TermsModel::rowCount(const QModelIndex& parent) const
 {
     return parent.isValid() ? 0 : int(m_rows.size());
@@ -36,6 +48,9 @@ QVariant TermsModel::data(const QModelIndex& index, int role) const
     if (!index.isValid())
         return {};
     const TermRow& row = term(index.row());
+    if (role == Qt::BackgroundRole && row.factor.is(Role::Weights)
+        && std::ranges::binary_search(m_lit, row.factor.element))
+        return QColor(theme::litGround());
     if (role == Qt::ForegroundRole && index.column() >= Did)
         return QColor(row.isWrong()              ? theme::colors().wrong
                       : index.column() == Status ? theme::colors().muted

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "debugger/Frame.h"
+#include "debugger/Highlight.h"
 
 #include <QAbstractTableModel>
 
@@ -17,6 +17,8 @@ public:
 
     /// Returns false, and changes nothing, if these are the terms that it already shows.
     bool setTerms(const Frame& frame, bool onlyWrong);
+    /// They are in order.
+    void setLit(const std::vector<TermPlace>& terms);
     const TermRow& term(int row) const { return m_report->rows[m_rows[size_t(row)]]; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -29,6 +31,8 @@ private:
     std::shared_ptr<const Wording> m_wording;
     bool m_onlyWrong = false;
     std::vector<size_t> m_rows;
+    /// The weights of the lit rows, in order.
+    std::vector<Index> m_lit;
 };
 
 } // namespace convscope

@@ -2,6 +2,7 @@
 
 #include "debugger/Report.h"
 #include "views/drawing/Theme.h"
+#include "views/panels/RowPointing.h"
 #include "views/panels/TermsModel.h"
 
 #include <QBoxLayout>
@@ -32,12 +33,14 @@ TermsView::TermsView()
     m_table->setModel(m_model);
     theme::makeDense(*m_table);
     m_table->verticalHeader()->hide();
+    m_table->setTextElideMode(Qt::ElideMiddle);
     QHeaderView& columns = *m_table->horizontalHeader();
     columns.setDefaultAlignment(Qt::AlignLeft);
+    columns.setStyleSheet("font-size: 11px;");
 
     columns.setSectionResizeMode(QHeaderView::Stretch);
     columns.setSectionResizeMode(TermsModel::Status, QHeaderView::Fixed);
-    columns.resizeSection(TermsModel::Status, 68);
+    columns.resizeSection(TermsModel::Status, 64);
 
     body().addWidget(m_value);
     body().addWidget(m_summary);
@@ -54,6 +57,17 @@ TermsView::TermsView()
     // A click on the current row changes nothing in the table, but must still go there.
     connect(m_table, &QTableView::clicked, this, choose);
     connect(m_table, &QTableView::activated, this, choose);
+    followPointedRow(*m_table, [this](std::optional<int> row) {
+        const Origin factor = row ? m_model->term(*row).factor : Origin();
+        point(factor.is(Role::Weights)
+                  ? Pointee{.kind = Pointee::Term, .term = {frame().terms->output, factor.element}}
+                  : Pointee());
+    });
+}
+
+void TermsView::showHighlight()
+{
+    m_model->setLit(highlight().terms);
 }
 
 void TermsView::refresh()

@@ -17,6 +17,7 @@ public:
 
 private:
     void refresh() override;
+    void showHighlight() override;
 
     QLabel* m_value;
     QLabel* m_summary;

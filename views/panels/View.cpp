@@ -50,8 +50,26 @@ void View::setFrame(FramePointer frame)
 
 void View::catchUp()
 {
-    if (m_frame && std::exchange(m_isBehind, false))
+    if (m_frame && std::exchange(m_isBehind, false)) {
         refresh();
+        showHighlight();
+    }
+}
+
+void View::setHighlight(HighlightPointer highlight)
+{
+    if (std::exchange(m_highlight, highlight) == highlight || !m_frame)
+        return;
+    if (isVisible() && !m_isBehind)
+        showHighlight();
+    else
+        m_isBehind = true;
+}
+
+const Highlight& View::highlight() const
+{
+    static const Highlight None;
+    return m_highlight ? *m_highlight : None;
 }
 
 bool View::event(QEvent* event)
@@ -59,7 +77,7 @@ bool View::event(QEvent* event)
     if (event->type() == QEvent::StyleChange
         && std::exchange(m_isDark, theme::isDark()) != theme::isDark()) {
         forgetColors();
-        setFrame(m_frame);
+        redraw();
     }
     if (event->type() == QEvent::Show)
         catchUp();
@@ -82,8 +100,7 @@ void View::addModes(const QStringList& names)
         QPushButton* const button = tabButton(names[i], i == 0);
         connect(button, &QPushButton::clicked, this, [this, i] {
             m_mode = i;
-            if (m_frame)
-                refresh();
+            redraw();
         });
         m_header->addWidget(m_modes.emplace_back(button));
     }

@@ -18,7 +18,7 @@ class Jobs final : public QObject {
 public:
     /// Each starts its jobs in order, and does not wait for the others. Only a load may start
     /// before the last has ended, so that one that was given up does not hold the next.
-    enum Queue : std::uint8_t { Loads, Moves, Studies, Errands, QueueCount };
+    enum Queue : std::uint8_t { Loads, Moves, Studies, Errands, Pictures, Highlights, QueueCount };
 
     Jobs();
     ~Jobs() override;

@@ -23,7 +23,9 @@
 #include "views/sharing/NotesView.h"
 #include "views/sharing/Sharing.h"
 #include "views/window/DeviceLdsBar.h"
+#include "views/window/Highlighting.h"
 #include "views/window/Opener.h"
+
 #include "views/window/ShaderWatcher.h"
 
 #include <QBoxLayout>
@@ -36,6 +38,9 @@ Panel* Panels::join(Panel* panel)
     if constexpr (std::derived_from<Panel, View>) {
         connect(&m_controller, &Controller::frameChanged, panel, &View::setFrame);
         connect(panel, &View::moveRequested, &m_controller, &Controller::move);
+        connect(panel, &View::workRequested, &m_controller,
+                [this](const Work& work) { m_controller.jobs().start(Jobs::Pictures, work); });
+        m_highlighting->join(*panel);
     }
     return panel;
 }
@@ -53,6 +58,7 @@ Panels::Panels(Controller& controller, Opener& opener, Docks& docks, QHBoxLayout
     , m_opener(opener)
     , m_docks(docks)
     , m_corner(corner)
+    , m_highlighting(new Highlighting(controller))
     , m_banner(join(new Banner))
     , m_timeline(join(new TimelineView))
 {

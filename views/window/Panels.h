@@ -8,6 +8,7 @@ class QHBoxLayout;
 namespace convscope {
 
 class Banner;
+class Highlighting;
 class Opener;
 class TimelineView;
 
@@ -35,6 +36,7 @@ private:
     Opener& m_opener;
     Docks& m_docks;
     QHBoxLayout& m_corner;
+    Highlighting* m_highlighting;
     Banner* m_banner;
     TimelineView* m_timeline;
 };
