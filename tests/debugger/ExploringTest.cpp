@@ -251,6 +251,7 @@ TEST_CASE("two runs differ by rounding or beyond it", "[debugger]")
     CHECK(difference.beyond == 2);
     CHECK(nextMarked(difference.notable.marks(), 0, 1) == 3);
     CHECK(differenceAt(first, second, 5) == -2);
+    CHECK(pictureOfDifference(first, second, {3, 1, 3})->wrong == 2);
     CHECK(differenceOf(first, first)->differing == 0);
     CHECK_FALSE(sharesData(first.data, second.data));
     CHECK(sharesData(first.data, runOn(first.data, "direct").data));

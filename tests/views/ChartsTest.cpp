@@ -164,6 +164,7 @@ TEST_CASE_METHOD(ChartsDriver, "a second path runs beside the first", "[views]")
     CHECK(text("firstWriter") == "Workgroup (0, 1, 0), thread 15 at line 22");
     CHECK_THAT(text("firstSource"), mentions("= sum;"));
     CHECK_THAT(text("secondValue"), mentions("right"));
+    CHECK(shown("differenceMap", {0, 15}) != shown("differenceMap", {0, 10}));
     click("differingTerms");
     CHECK(find<QTableView>("pairedTerms").model()->rowCount() == 2);
 
@@ -203,6 +204,7 @@ TEST_CASE_METHOD(ChartsDriver, "a second path is a file, is cancelled, and waits
 
     saveTrace(folder / "run.convtrace", *frame().run, frame().selection);
     drop(folder / "run.convtrace");
+    CHECK_THAT(text("besideMessage"), mentions("Opening a trace runs nothing"));
     choose("second", "actual");
     CHECK(text("differenceDetail") == "Outputs that differ at all: 0 of 40");
 }

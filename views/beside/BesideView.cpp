@@ -5,6 +5,7 @@
 #include "views/beside/SecondPathBar.h"
 #include "views/commands/Command.h"
 #include "views/drawing/Theme.h"
+#include "views/panels/RowPointing.h"
 #include "views/window/TaskBar.h"
 
 #include <QBoxLayout>
@@ -24,7 +25,7 @@ BesideView::BesideView(Controller& controller)
     , m_bar(new SecondPathBar(controller, *m_second))
     , m_message(plainLabel("muted", tr("Open a case, and then choose a second path above. It runs "
                                        "on the very same data, and is shown beside the main one.")))
-    , m_outputs(new PairedOutputs)
+    , m_outputs(new PairedOutputs(*this))
     , m_model(new PairedTermsModel(this))
     , m_table(new QTableView)
     , m_termsSummary(elidedLabel("muted"))
@@ -124,16 +125,23 @@ QWidget* BesideView::makeResults()
     auto* const column = new QVBoxLayout(results);
     column->setContentsMargins(0, 4, 0, 0);
     column->setSpacing(2);
-    column->addWidget(m_outputs, 7);
+    column->addWidget(m_outputs, 4);
     column->addSpacing(4);
     column->addLayout(heading);
-    column->addWidget(m_table, 3);
+    column->addWidget(m_table, 1);
 
     const auto choose = [this](const QModelIndex& index) {
         const TermRow* const own = index.isValid() ? m_model->term(index.row()).sides[0] : nullptr;
         if (own && m_pairing->frames[0]->terms == frame().terms)
             requestEvent(own->loaded());
     };
+    followPointedRow(*m_table, [this](std::optional<int> row) {
+        const TermRow* const own = row ? m_model->term(*row).sides[0] : nullptr;
+        point(
+            own && own->factor.is(Role::Weights)
+                ? Pointee{.kind = Pointee::Term, .term = {m_pairing->output(), own->factor.element}}
+                : Pointee());
+    });
     connect(m_table, &QTableView::clicked, this, choose);
     connect(m_table, &QTableView::activated, this, choose);
     connect(m_differing, &QCheckBox::toggled, this,
@@ -144,11 +152,17 @@ QWidget* BesideView::makeResults()
 void BesideView::refresh()
 {
     m_second->follow(framePointer());
+    m_outputs->setPairing(m_pairing);
 }
 
 void BesideView::forgetColors()
 {
-    m_outputs->setPairing(m_pairing);
+    m_outputs->forgetColors();
+}
+
+void BesideView::showHighlight()
+{
+    m_outputs->light(highlight().outputs);
 }
 
 void BesideView::showPairing(const PairingPointer& pairing)

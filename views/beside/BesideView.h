@@ -28,6 +28,7 @@ private:
     QWidget* makeResults();
     void refresh() override;
     void forgetColors() override;
+    void showHighlight() override;
     /// The pairing may be null.
     void showPairing(const PairingPointer& pairing);
     void goToDifference(int direction);

@@ -2,16 +2,13 @@
 
 #include "debugger/Report.h"
 #include "problem/Backward.h"
-#include "views/drawing/Heatmap.h"
 #include "views/drawing/Legend.h"
 #include "views/drawing/Theme.h"
-#include "views/panels/Planes.h"
+#include "views/panels/SheetMap.h"
 
 #include <QGridLayout>
 #include <QLabel>
 #include <QTextDocument>
-
-#include <utility>
 
 namespace convscope {
 namespace {
@@ -28,7 +25,9 @@ void setTextAndTip(QLabel* label, const QString& text, QRgb color = 0)
 
 } // namespace
 
-PairedOutputs::PairedOutputs()
+PairedOutputs::PairedOutputs(View& view)
+    : m_sides{new SheetMap("firstMap", view), new SheetMap("secondMap", view)}
+    , m_difference(new Heatmap("differenceMap"))
 {
     auto* const grid = new QGridLayout(this);
     grid->setContentsMargins({});
@@ -39,9 +38,11 @@ PairedOutputs::PairedOutputs()
          {"second", tr("The second path's output")},
          {"difference", tr("Their difference")}}};
     for (const auto& [name, title] : names) {
-        const Column column{elidedLabel("title"),      elidedLabel("muted"), elidedLabel("muted"),
-                            new Heatmap(name + "Map"), new Legend,           elidedLabel("text"),
-                            elidedLabel("muted"),      elidedLabel("muted")};
+        const size_t place = m_columns.size();
+        Heatmap* const heatmap = place < m_sides.size() ? m_sides[place] : m_difference;
+        const Column column{
+            elidedLabel("title"), elidedLabel("muted"), elidedLabel("muted"), heatmap,
+            new Legend,           elidedLabel("text"),  elidedLabel("muted"), elidedLabel("muted")};
         column.detail->setObjectName(name + "Detail");
         column.title->setObjectName(name + "Title");
         column.verdict->setObjectName(name + "Verdict");
@@ -51,41 +52,59 @@ PairedOutputs::PairedOutputs()
         column.source->setFont(theme::codeFont());
         column.heatmap->setAccessibleName(title);
         column.heatmap->setMinimumHeight(110);
-        const auto place = int(m_columns.size());
+        column.heatmap->setLegend(column.legend);
+
         int row = 0;
         for (QWidget* widget : std::initializer_list<QWidget*>{
                  column.title, column.detail, column.verdict, column.heatmap, column.legend,
                  column.value, column.writer, column.source})
-            grid->addWidget(widget, row++, place);
-        grid->setColumnStretch(place, 1);
+            grid->addWidget(widget, row++, int(place));
+        grid->setColumnStretch(int(place), 1);
         connect(column.heatmap, &Heatmap::clicked, this,
                 [this](GridPoint cell) { Q_EMIT outputChosen(m_pairing->plane.element(cell)); });
         m_columns.push_back(column);
     }
     grid->setRowStretch(3, 1);
+    connect(m_difference, &Heatmap::hovered, &view, [this, &view](std::optional<GridPoint> cell) {
+        view.point(cell && m_pairing ? Pointee{Pointee::Output, m_pairing->plane.element(*cell)}
+                                     : Pointee());
+    });
 }
 
 void PairedOutputs::setPairing(PairingPointer pairing)
 {
-    const PairingPointer earlier = std::exchange(m_pairing, std::move(pairing));
+    m_pairing = std::move(pairing);
     if (!m_pairing) {
-        for (const Column& column : m_columns)
-            column.heatmap->setMessage({});
+        for (SheetMap* side : m_sides)
+            side->clear();
+        m_difference->setMessage({});
+        m_drawn.reset();
         return;
     }
-    const Ground ground = theme::isDark() ? Ground::Dark : Ground::Light;
-    if (std::exchange(m_ground, ground) != ground || !earlier
-        || earlier->plane != m_pairing->plane) {
-        drawSide(m_columns[0], m_pairing->frames[0]->run);
-        drawSide(m_columns[1], m_pairing->frames[1]->run);
-        drawDifference(m_columns[2]);
+    for (size_t side = 0; side < m_sides.size(); ++side) {
+        drawSide(side);
+        showSide(m_columns[side], *m_pairing->frames[side]);
     }
-    showSide(m_columns[0], *m_pairing->frames[0]);
-    showSide(m_columns[1], *m_pairing->frames[1]);
-    showGap(m_columns[2]);
-    for (const Column& column : m_columns)
-        column.heatmap->setOutlines(
-            {{{m_pairing->plane.cell(m_pairing->output())}, theme::colors().selected, 2}});
+    drawDifference();
+    showGap(m_columns.back());
+    const GridPoint selected = m_pairing->plane.cell(m_pairing->output());
+    for (const Column& column : m_columns) {
+        column.heatmap->setHome(selected);
+        column.heatmap->setOutlines({{{selected}, theme::colors().selected, 2}});
+    }
+}
+
+void PairedOutputs::forgetColors()
+{
+    for (SheetMap* side : m_sides)
+        side->forgetColors();
+    m_drawn.reset();
+}
+
+void PairedOutputs::light(std::span<const Index> outputs) const
+{
+    for (size_t i = 0; m_pairing && i < m_columns.size(); ++i)
+        m_columns[i].heatmap->setLit(Sheet::of(m_pairing->plane).cellsOfSorted(outputs));
 }
 
 void PairedOutputs::showSide(const Column& column, const Frame& frame) const
@@ -124,7 +143,7 @@ void PairedOutputs::showGap(const Column& column) const
                            tr("It differs by %1, as rounding may.").arg(by),
                            tr("It differs by %1, beyond its bounds.").arg(by)};
     const Index beyond = difference ? difference->beyond : 0;
-    setTextAndTip(column.title, tr("Main − second"));
+    setTextAndTip(column.title, tr("Their difference"));
     setTextAndTip(column.detail, difference ? tr("Outputs that differ at all: %1 of %2")
                                                   .arg(qt(countText(difference->differing)),
                                                        qt(countText(first.judgement.actual.size())))
@@ -138,57 +157,59 @@ void PairedOutputs::showGap(const Column& column) const
                                      .arg(first.judgement.bound(output), 0, 'g', 2));
 }
 
-void PairedOutputs::drawSide(const Column& column, const std::shared_ptr<const Run>& run) const
+void PairedOutputs::drawSide(size_t side) const
 {
-    if (run->heldBack) {
-        column.legend->setEntries({}, {});
-        return column.heatmap->setMessage(
-            tr("It was held back for an error, so it has no output."));
-    }
-    const Plane plane = m_pairing->plane;
-    const auto value = [=](GridPoint cell) {
-        return run->judgement.actual.at(plane.element(cell));
-    };
-    column.heatmap->setGrid(
-        {plane.rows, plane.columns,
-         [=, scale = m_pairing->values, ground = m_ground](GridPoint cell) {
-             return scale.cell(value(cell), ground);
-         },
-         [=](GridPoint cell) { return run->judgement.isWrong(plane.element(cell)) ? 1.0 : 0.0; }},
-        {.number = value,
-         .toolTip = [=](GridPoint cell) { return outputToolTip(*run, plane.element(cell)); }});
-    column.legend->setEntries({Legend::barOf(m_pairing->values)}, {});
+    m_sides[side]->showSheet(m_pairing->frames[side]->run,
+                             {Subject::Actual, Sheet::of(m_pairing->plane)});
+    LegendEntries entries;
+    entries.add(m_sides[side]->picture());
+    m_columns[side].legend->setEntries(entries.bars, entries.keys);
 }
 
-void PairedOutputs::drawDifference(const Column& column) const
+void PairedOutputs::drawDifference()
 {
-    if (!m_pairing->difference) {
-        column.legend->setEntries({}, {});
-        return column.heatmap->setMessage(tr("There are not two outputs to compare."));
+    Legend& legend = *m_columns.back().legend;
+    const std::shared_ptr<const SheetPicture> picture = m_pairing->picture;
+    if (!picture) {
+        legend.setEntries({}, {});
+        return m_difference->setMessage(
+            tr("A kernel was held back for an error, so there are not two outputs to compare."));
     }
+    if (picture == m_drawn)
+        return;
+    m_drawn = picture;
     const Plane plane = m_pairing->plane;
     const std::shared_ptr<const Run> first = m_pairing->frames[0]->run;
     const std::shared_ptr<const Run> second = m_pairing->frames[1]->run;
-    const auto value = [=](GridPoint cell) {
+    const auto number = [=](GridPoint cell) {
         return differenceAt(*first, *second, plane.element(cell));
     };
-    const auto isBeyond = [=](GridPoint cell) {
-        return gapAt(*first, *second, plane.element(cell)) == Gap::Beyond;
+    const auto readout = [=](GridPoint cell) {
+        const Index output = plane.element(cell);
+        return tr("%1: main − second = %2\nmain %3\nsecond %4")
+            .arg(qt(elementText(first->data.problem, Role::Output, output)),
+                 qt(valueText(number(cell))), qt(valueText(first->judgement.actual.at(output))),
+                 qt(valueText(second->judgement.actual.at(output))));
     };
-    column.heatmap->setGrid(
-        {plane.rows, plane.columns,
-         [=, scale = m_pairing->differences, ground = m_ground](GridPoint cell) {
-             return scale.cell(value(cell), ground);
-         },
-         [=](GridPoint cell) { return isBeyond(cell) ? HUGE_VAL : std::abs(value(cell)); }},
-        {.number = value, .toolTip = [=](GridPoint cell) {
-             const Index output = plane.element(cell);
-             return tr("%1\nmain %2\nsecond %3")
-                 .arg(qt(elementText(first->data.problem, Role::Output, output)),
-                      qt(valueText(first->judgement.actual.at(output))),
-                      qt(valueText(second->judgement.actual.at(output))));
-         }});
-    column.legend->setEntries({Legend::barOf(m_pairing->differences)}, {});
+    const bool isSignal = !picture->lines.empty();
+    m_difference->setGrid(Grid::ofShades(picture->shades, picture->colors(theme::ground())),
+                          {.number = number,
+                           .toolTip = readout,
+                           .axisNames = "y\\x",
+                           .picture = picture,
+                           .stretched = isSignal});
+    m_difference->setTitle(
+        tr("Difference: %1").arg(planeText(first->data.problem, Role::Output, plane.first)));
+
+    // Neither side need be wrong or right where the two differ, so the errors' words will not do.
+    LegendEntries entries;
+    entries.add(picture.get());
+    for (Legend::Bar& bar : entries.bars)
+        bar.low =
+            (bar.ramp == Ramp::Cool ? tr("rounding:") : tr("beyond:")) + bar.low.section(':', 1);
+    for (Legend::Key& key : entries.keys)
+        key.label.replace(tr("wrong"), tr("beyond")).replace(tr("error"), tr("difference"));
+    legend.setEntries(entries.bars, entries.keys);
 }
 
 } // namespace convscope

@@ -8,16 +8,20 @@ namespace convscope {
 
 class Heatmap;
 class Legend;
+class SheetMap;
 
 /// Three columns: each path's output and their difference, with what each says of the selected one.
 class PairedOutputs final : public QWidget {
     Q_OBJECT
 
 public:
-    PairedOutputs();
+    explicit PairedOutputs(View& view);
 
-    /// It draws the planes again only if they, or the theme, have changed. The pairing may be null.
+    /// It may be null.
     void setPairing(PairingPointer pairing);
+    void forgetColors();
+    /// `outputs` are in order.
+    void light(std::span<const Index> outputs) const;
 
 Q_SIGNALS:
     void outputChosen(convscope::Index output);
@@ -36,12 +40,15 @@ private:
 
     void showSide(const Column& column, const Frame& frame) const;
     void showGap(const Column& column) const;
-    void drawSide(const Column& column, const std::shared_ptr<const Run>& run) const;
-    void drawDifference(const Column& column) const;
+    void drawSide(size_t side) const;
+    void drawDifference();
 
+    std::array<SheetMap*, 2> m_sides;
+    Heatmap* m_difference;
     std::vector<Column> m_columns;
     PairingPointer m_pairing;
-    Ground m_ground = Ground::Dark;
+    /// What `m_difference` shows.
+    std::shared_ptr<const SheetPicture> m_drawn;
 };
 
 } // namespace convscope

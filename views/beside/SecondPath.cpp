@@ -19,16 +19,6 @@ Run runBeside(const Case& data, PathRequest path, Devices& devices, const Progre
     return runPath(data, path, devices);
 }
 
-void scalePlane(Pairing& pairing)
-{
-    const Run& first = *pairing.frames[0]->run;
-    const Run& second = *pairing.frames[1]->run;
-    // The reference's scale is fair to both, and one wild value cannot wash it out.
-    pairing.values = scaleOf(first.judgement.reference.expected, pairing.plane);
-    for (Index output = pairing.plane.first; pairing.plane.contains(output); ++output)
-        pairing.differences.include(differenceAt(first, second, output));
-}
-
 } // namespace
 
 QString definesLine(const Defines& defines)
@@ -147,10 +137,9 @@ void SecondPath::pair()
         pairing.terms = pairTerms(*first->terms, *pairing.frames[1]->terms);
         pairing.plane = Plane::around(pairing.output(), first->problem().outputShape());
         if (last && last->plane == pairing.plane)
-            std::tie(pairing.values, pairing.differences) =
-                std::pair(last->values, last->differences);
-        else
-            scalePlane(pairing);
+            pairing.picture = last->picture;
+        else if (difference)
+            pairing.picture = pictureOfDifference(*first->run, session->run(), pairing.plane);
         return [this, made = std::make_shared<const Pairing>(std::move(pairing))] {
             m_last = made;
             Q_EMIT paired(made);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "debugger/exploring/Difference.h"
-#include "picture/Plane.h"
 #include "views/window/Controller.h"
 
 namespace convscope {
@@ -15,10 +14,10 @@ struct Pairing {
     /// Null if either was held back.
     std::shared_ptr<const RunDifference> difference;
     std::vector<TermPair> terms;
-    /// The output's, with the colours that both sides share and those of their difference.
+    /// The output's.
     Plane plane;
-    ValueScale values{false};
-    ValueScale differences{true};
+    /// Of the differences in that plane, if there are two outputs.
+    std::shared_ptr<const SheetPicture> picture;
 
     Index output() const { return frames[0]->selection.element; }
 };

@@ -1,5 +1,6 @@
 #include "views/charts/SumChart.h"
 
+#include "views/drawing/Annotations.h"
 #include "views/drawing/Theme.h"
 
 #include <QPainter>
@@ -20,17 +21,6 @@ constexpr auto SumFaults = std::to_array<SumFault>({{"!", "overflow", std::nullo
                                                     {"×", "wrong", TermStatus::Replaced},
                                                     {"+", "extra", TermStatus::Extra},
                                                     {"−", "missing", TermStatus::Missing}});
-
-/// The least of 1, 2 and 5 times a power of ten that is no smaller.
-double roundStepFrom(double least)
-{
-    const double decade = std::pow(10, std::floor(std::log10(least)));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * decade >= least)
-            return factor * decade;
-    }
-    return 10 * decade;
-}
 
 /// The extremes of the finite values that it is given.
 struct FiniteRange {
@@ -74,7 +64,7 @@ std::vector<Legend::Key> SumChart::keys() const
         keys.insert(keys.begin(), {tr("held"), colors.blue});
     for (const auto& [fault, points] : m_faults)
         keys.push_back(
-            {QString("%1 %2").arg(SumFaults[fault].sign, SumFaults[fault].name), colors.wrong});
+            Legend::symbolKey(SumFaults[fault].name, SumFaults[fault].sign, colors.wrong));
     return keys;
 }
 
@@ -103,7 +93,7 @@ void SumChart::paintPicture(QPainter& painter) const
     paintSums(painter, whole.adjusted(0, 0, 0, -errors - 12));
     paintErrors(painter, whole.adjusted(0, whole.height() - errors, 0, 0));
 
-    const auto stride = Index(roundStepFrom(std::max(45 / columnRect(0).width(), 1.0)));
+    const auto stride = Index(tickStep(std::max(45 / columnRect(0).width(), 1.0)));
     const double last = columnRect(columns() - 1).center().x();
     for (Index count = stride; columnRect(count - 1).center().x() < last - 45; count += stride)
         paintFootnote(painter, columnRect(count - 1).center().x(), QString::number(count));
@@ -133,7 +123,7 @@ void SumChart::paintSums(QPainter& painter, const QRectF& area) const
     }
     const double margin = range.high > range.low ? 0.08 * range.high - 0.08 * range.low : 1;
     const ChartScale scale{range.low - margin, range.high + margin, area};
-    const double step = roundStepFrom((scale.high - scale.low) * 18 / area.height());
+    const double step = tickStep((scale.high - scale.low) * 18 / area.height());
     for (double rule = std::ceil(scale.low / step); step > 0 && rule * step <= scale.high; ++rule)
         paintRule(painter, scale(rule * step),
                   QString::number(rule * step + 0.0, 'g', 5).replace("e+0", "e"));

@@ -22,7 +22,10 @@ SumView::SumView(Jobs& jobs)
     body().addWidget(m_readout);
     m_chart->setMessage(tr("Open a case to see how an output's sum grew."));
     connect(&m_tracing, &Task::failed, m_chart, &Chart::setMessage);
-    connect(m_chart, &Chart::pointedChanged, this, &SumView::showSelection);
+    connect(m_chart, &Chart::pointedChanged, this, [this] {
+        showSelection();
+        point(pointee());
+    });
     connect(m_chart, &Chart::chosen, this, &SumView::goToColumn);
 }
 
@@ -86,6 +89,20 @@ void SumView::showSelection()
                                                 .arg(qt(outputSummary(frame())),
                                                      qt(valueText(m_growth->required))));
     m_chart->setAccessibleDescription(m_readout->text());
+}
+
+Pointee SumView::pointee() const
+{
+    const std::optional<Index> column = m_chart->pointed();
+    if (!column || !isCurrent())
+        return {};
+    if (*column == std::ssize(m_growth->points))
+        return {Pointee::Output, m_growth->output()};
+    const Index row = m_growth->points[size_t(*column)].row;
+    const Origin factor = row < 0 ? Origin() : m_growth->terms->rows[size_t(row)].factor;
+    return factor.is(Role::Weights)
+               ? Pointee{.kind = Pointee::Term, .term = {m_growth->output(), factor.element}}
+               : Pointee();
 }
 
 void SumView::goToColumn(Index column)

@@ -23,6 +23,7 @@ private:
     bool isCurrent() const;
     void showGrowth(std::shared_ptr<const Growth> growth, const QString& description);
     void showSelection();
+    Pointee pointee() const;
     void goToColumn(Index column);
 
     Task m_tracing;

@@ -84,6 +84,32 @@ std::optional<RunDifference> differenceOf(const Run& first, const Run& second,
     return RunDifference{marks.size() - same, beyond, MarkCounts(marks)};
 }
 
+std::shared_ptr<const SheetPicture> pictureOfDifference(const Run& first, const Run& second,
+                                                        const Plane& plane)
+{
+    const auto over = [&](DType type, const auto& valueAt) {
+        return Tensor::generated(type, {plane.size()}, [&](Index from, std::span<double> values) {
+            for (double& value : values)
+                value = valueAt(plane.first + from++);
+        });
+    };
+    struct Drawn {
+        Run run;
+        SheetPicture picture;
+    };
+    // The differences are judged as an output that should be all zeros.
+    const auto drawn = std::make_shared<Drawn>();
+    const Tensor zeros = over(DType::F64, [](Index) { return 0.0; });
+    drawn->run.data.problem = first.data.problem;
+    drawn->run.judgement = {
+        over(DType::F64, [&](Index output) { return differenceAt(first, second, output); }),
+        {zeros, zeros},
+        over(DType::U8, [&](Index output) { return gapAt(first, second, output) == Gap::Beyond; })};
+    drawn->picture = pictureOf(
+        drawn->run, {Subject::Error, Sheet::of({0, plane.rows, plane.columns}), Metric::Absolute});
+    return {drawn, &drawn->picture};
+}
+
 std::vector<TermPair> pairTerms(const TermReport& first, const TermReport& second)
 {
     std::vector<TermPair> pairs;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debugger/Frame.h"
+#include "debugger/SheetPicture.h"
 #include "debugger/exploring/Marks.h"
 
 namespace convscope {
@@ -30,6 +31,10 @@ struct RunDifference {
 /// Nothing if it is cancelled.
 std::optional<RunDifference> differenceOf(const Run& first, const Run& second,
                                           const Progress& progress = {});
+
+/// One plane's differences, drawn as absolute errors of which those beyond their bounds are wrong.
+std::shared_ptr<const SheetPicture> pictureOfDifference(const Run& first, const Run& second,
+                                                        const Plane& plane);
 
 /// One weight's part in an output, in each run. A side that has no such term is null.
 struct TermPair {
