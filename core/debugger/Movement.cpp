@@ -12,11 +12,19 @@ MovingValue movingValue(const TaggedValue& value, std::optional<double> number)
     return {value, numeric ? number : std::nullopt};
 }
 
-/// A copy's value is its original's, less any zero point.
+/// A copy's value is its original's as the path keeps it, less any zero point. A path that takes
+/// bytes of the other sign keeps them 128 away.
 std::optional<double> numberByOrigin(const Frame& frame, const Origin& origin)
 {
-    if (isOperandElement(origin))
-        return frame.run->data.operand(origin.role).at(origin.element) + origin.value;
+    if (isOperandElement(origin)) {
+        const Tensor& tensor = frame.run->data.operand(origin.role);
+        const std::pair types(tensor.type(),
+                              frame.unit->outline.buffers[size_t(origin.buffer)].type);
+        const int shift = types == std::pair(DType::I8, DType::U8)   ? 128
+                          : types == std::pair(DType::U8, DType::I8) ? -128
+                                                                     : 0;
+        return tensor.at(origin.element) + shift + origin.value;
+    }
     if (origin.kind == Origin::Padding || origin.kind == Origin::Constant)
         return origin.element >= 0 ? 0 : origin.value;
     return std::nullopt;
@@ -154,6 +162,21 @@ Transfer ValueTracker::compute(const Frame& frame, const Access& access,
     return transfer;
 }
 
+/// Lanes that are masked out of a step free the same slots as the rest, so the rows stay in line.
+void ValueTracker::spendInEveryLane(const Step& step, const Transfer& model)
+{
+    for (const auto& [spot, value, trail] : model.sources) {
+        if (spot.kind != Spot::Register || spot == model.to)
+            continue;
+        for (int i = 0; i < step.laneCount; ++i) {
+            const auto held = m_slots.find(Spot::slot(ValueKind(spot.owner), step.firstLane + i,
+                                                      int(spot.index % Spot::Slots)));
+            if (held != m_slots.end() && (step.mask >> i & 1) == 0)
+                held->second.spent = true;
+        }
+    }
+}
+
 Movement ValueTracker::follow(const Frame& frame, bool continues)
 {
     if (!continues)
@@ -173,6 +196,9 @@ Movement ValueTracker::follow(const Frame& frame, bool continues)
         if (access.tag > UnwrittenTag)
             m_seen[access.tag] = access.value;
     }
+
+    if (!movement.transfers.empty())
+        spendInEveryLane(step, movement.transfers.front());
 
     // A barrier belongs to every lane, so those that came to it last stay on show.
     const StepOutline& running =

@@ -97,6 +97,7 @@ private:
     Transfer::Source use(const Frame& frame, int lane, const TaggedValue& operand);
     Spot vacantSlot(ValueKind kind, int lane);
     void deliver(Transfer& transfer, const Spot& slot);
+    void spendInEveryLane(const Step& step, const Transfer& model);
 
     std::map<Spot, Slot> m_slots;
     std::unordered_map<Tag, double> m_seen;

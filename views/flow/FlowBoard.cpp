@@ -10,17 +10,20 @@
 namespace convscope {
 namespace {
 
+constexpr double LeastRuledCell = 6;
+constexpr double LeastNumberedCell = 28;
+
 void paintFlowNumber(QPainter& painter, const QRectF& area, const ValueLook& look)
 {
-    if (!look.number || area.width() < 28 || area.height() < 11)
+    if (!look.number || area.width() < LeastNumberedCell || area.height() < 11)
         return;
     // Digits are all about as wide, so nothing need be measured.
     const int room = int(area.width() / (0.62 * painter.font().pixelSize()));
     const double number = *look.number;
     const bool whole = number == std::trunc(number) && std::abs(number) < 1e9;
     QString text = QString::number(number, whole ? 'f' : 'g', whole ? 0 : 3);
-    for (int decimals = 2; text.size() > room && decimals >= 0; --decimals)
-        text = QString::number(number, 'f', decimals);
+    for (int digits = 2; text.size() > room && digits > 0; --digits)
+        text = QString::number(number, 'g', digits);
     if (text.size() > room)
         return;
     painter.setPen(inkOn(look.cell.color));
@@ -54,6 +57,16 @@ void paintElided(QPainter& painter, const QRectF& area, const QString& text)
 }
 
 } // namespace
+
+void paintFlowCell(QPainter& painter, const QRectF& area, const ValueLook& look)
+{
+    const int rule = std::min(area.width(), area.height()) >= LeastRuledCell ? 1 : 0;
+    const QRect inner = area.toRect().adjusted(rule, rule, 0, 0);
+    painter.fillRect(area.toRect(), QColor(theme::colors().well));
+    painter.fillRect(inner, QColor(look.cell.color));
+    paintMark(painter, inner, look.cell.mark);
+    paintFlowNumber(painter, area, look);
+}
 
 void paintChip(QPainter& painter, const QRectF& area, const ValueLook& look, QRgb edge,
                double edgeWidth)
@@ -152,6 +165,12 @@ ValueLook FlowBoard::cellLook(const Spot& spot) const
                                         : m_colors.ofValue(known->second);
 }
 
+ValueLook FlowBoard::blankLook(const Spot& spot) const
+{
+    return spot.kind == Spot::Register ? ValueLook{{theme::colors().panel}, {}}
+                                       : m_colors.special(Special::Unwritten);
+}
+
 ValueLook FlowBoard::lookOf(const Spot& spot) const
 {
     switch (spot.kind) {
@@ -162,7 +181,7 @@ ValueLook FlowBoard::lookOf(const Spot& spot) const
         return cellLook(spot);
     case Spot::Register: {
         const auto held = m_movement.registers.find(spot);
-        return held == m_movement.registers.end() ? ValueLook{{theme::colors().panel}, {}}
+        return held == m_movement.registers.end() ? blankLook(spot)
                                                   : m_colors.ofValue(held->second);
     }
     case Spot::Padding:
@@ -175,10 +194,12 @@ void FlowBoard::paintBlock(QPainter& painter, const Block& block) const
 {
     const theme::Colors& colors = theme::colors();
     painter.setPen(colors.muted);
+    const bool fits =
+        painter.fontMetrics().horizontalAdvance(block.caption) <= block.room.width() + 6;
     paintElided(
         painter,
         {block.room.left() - 3, block.room.top(), block.room.width() + 6, CaptionHeight - 1},
-        block.caption);
+        fits ? block.caption : block.caption.section(':', 0, 0));
     const Patch& patch = block.patch;
     if (patch.rows() == 0)
         return;
@@ -193,7 +214,7 @@ void FlowBoard::paintBlock(QPainter& painter, const Block& block) const
     paintPatch(painter, block.area, patch, [&](Index index) { return look(index).cell; });
 
     const QRectF first = flowCellRect(block.area, patch, {});
-    if (std::min(first.width(), first.height()) < 6)
+    if (std::min(first.width(), first.height()) < LeastRuledCell)
         return;
     for (Index row = 1; row < patch.rows(); ++row)
         painter.fillRect(QRectF(block.area.left(), flowCellRect(block.area, patch, {row, 0}).top(),
@@ -203,20 +224,25 @@ void FlowBoard::paintBlock(QPainter& painter, const Block& block) const
         painter.fillRect(QRectF(flowCellRect(block.area, patch, {0, column}).left(),
                                 block.area.top(), 1, block.area.height()),
                          QColor(colors.well));
-    for (Index i = 0; first.width() >= 28 && i < patch.rows() * patch.columns(); ++i) {
+    for (Index i = 0; first.width() >= LeastNumberedCell && i < patch.rows() * patch.columns();
+         ++i) {
         const GridPoint point{i / patch.columns(), i % patch.columns()};
         if (const Index index = patch.elementAt(point); index >= 0)
             paintFlowNumber(painter, flowCellRect(block.area, patch, point), look(index));
     }
 }
 
-void FlowBoard::paintOverview(QPainter& painter, const Overview& overview) const
+void FlowBoard::paintOverview(QPainter& painter, const Overview& overview,
+                              KnownWriters& writers) const
 {
     const Run& run = *m_frame.run;
     paintPatch(painter, overview.area, overview.samples, [&](Index element) {
         if (overview.role == Role::Input)
             return m_colors.ofElement(Role::Input, element).cell;
-        return m_frame.isWritten(element, run.program->writerOf(element))
+        const auto [writer, isNew] = writers.try_emplace(element);
+        if (isNew)
+            writer->second = run.program->writerOf(element);
+        return m_frame.isWritten(element, writer->second)
                    ? overview.scale.cell(run.judgement.actual.at(element), m_colors.ground)
                    : m_colors.special(Special::Unwritten).cell;
     });
@@ -228,8 +254,16 @@ void FlowBoard::paintOverview(QPainter& painter, const Overview& overview) const
         painter.drawRect(overview.footprint.toAlignedRect().adjusted(-1, -1, 0, 0));
 }
 
-void FlowBoard::paintLaneNumbers(QPainter& painter) const
+/// Those that are masked out of the step are dimmed.
+void FlowBoard::paintLanes(QPainter& painter) const
 {
+    const Step& step = m_frame.step;
+    QColor veil(theme::colors().well);
+    veil.setAlphaF(0.7F);
+    for (int i = 0; step.kind <= StepKind::Compute && i < m_movement.laneCount; ++i) {
+        if ((step.mask >> i & 1) == 0)
+            painter.fillRect(laneRect(step.firstLane + i).toRect(), veil);
+    }
     if (m_lanes.width() < 120)
         return;
     const int selected = m_frame.selection.lane;
@@ -246,7 +280,7 @@ void FlowBoard::paintLaneNumbers(QPainter& painter) const
     }
 }
 
-void FlowBoard::paint(QPainter& painter) const
+void FlowBoard::paint(QPainter& painter, KnownWriters& writers) const
 {
     QFont bold = theme::smallFont();
     bold.setBold(true);
@@ -264,8 +298,8 @@ void FlowBoard::paint(QPainter& painter) const
     for (const Block& block : m_blocks)
         paintBlock(painter, block);
     for (const Overview& overview : m_overviews)
-        paintOverview(painter, overview);
-    paintLaneNumbers(painter);
+        paintOverview(painter, overview, writers);
+    paintLanes(painter);
 }
 
 } // namespace convscope

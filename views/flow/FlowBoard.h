@@ -14,6 +14,9 @@ class QPainter;
 
 namespace convscope {
 
+/// By output. A shader is slow to name the unit that writes one, so the answers are kept.
+using KnownWriters = std::unordered_map<Index, Index>;
+
 class FlowBoard {
 public:
     /// The frame has steps. Both it and the movement outlive the board.
@@ -22,7 +25,7 @@ public:
     FlowBoard& operator=(const FlowBoard&) = delete;
 
     /// As things stand after the step.
-    void paint(QPainter& painter) const;
+    void paint(QPainter& painter, KnownWriters& writers) const;
 
     const FlowColors& colors() const { return m_colors; }
     /// Absent if the spot is not on show.
@@ -31,6 +34,8 @@ public:
     QRectF placeOf(const Spot& spot) const;
     std::optional<Spot> spotAt(const QPointF& point) const;
     ValueLook lookOf(const Spot& spot) const;
+    /// With nothing in it.
+    ValueLook blankLook(const Spot& spot) const;
     /// The rows of the lanes, across their whole card.
     QRectF lanesRect() const { return m_lanes; }
     QRectF laneRect(int lane) const;
@@ -84,8 +89,8 @@ private:
     ValueLook outputLook(Index output) const;
     ValueLook cellLook(const Spot& spot) const;
     void paintBlock(QPainter& painter, const Block& block) const;
-    void paintOverview(QPainter& painter, const Overview& overview) const;
-    void paintLaneNumbers(QPainter& painter) const;
+    void paintOverview(QPainter& painter, const Overview& overview, KnownWriters& writers) const;
+    void paintLanes(QPainter& painter) const;
 
     const Frame& m_frame;
     const Movement& m_movement;
@@ -99,6 +104,8 @@ private:
     QRectF m_lanes;
 };
 
+/// A value as one cell of a grid.
+void paintFlowCell(QPainter& painter, const QRectF& area, const ValueLook& look);
 /// A value as a rounded tile, with its number if that fits.
 void paintChip(QPainter& painter, const QRectF& area, const ValueLook& look, QRgb edge,
                double edgeWidth = 1);

@@ -101,7 +101,7 @@ void FlowBoard::addBlock(const Spot& spot, const QString& caption, const QRectF&
     double height = std::min(most.height() / rows, 40.0);
     if (spot.kind != Spot::Register) {
         width = std::min(width, std::max(height * MostStretch, 16 / columns));
-        height = std::min(height, std::max(width * MostStretch, 10 / rows));
+        height = std::min(height, std::max({width, std::min(width * 4, 12.0), 10 / rows}));
     }
     // Cells of whole pixels are all alike.
     const auto snapped = [](double cell) { return cell >= 6 ? std::floor(cell) : cell; };
@@ -232,10 +232,10 @@ void FlowBoard::addLanes(QRectF room)
     cutLeft(room, room.width() < 120 ? 0 : 18, 2);
     const std::array<int, ValueKinds>& slots = m_movement.slots;
     // Each kind has room for its caption, however few its slots.
-    const double each = (room.width() - 2 * FlowGap) / (slots[0] + slots[1] + slots[2] + 3);
+    const double each = (room.width() - 2 * FlowGap) / (slots[0] + slots[1] + slots[2] + 4.5);
     for (size_t kind = 0; kind < ValueKinds; ++kind) {
         const Spot first = Spot::slot(ValueKind(kind), m_movement.firstLane, 0);
-        addBlock(first, captions[kind], cutLeft(room, each * (slots[kind] + 1)),
+        addBlock(first, captions[kind], cutLeft(room, each * (slots[kind] + 1.5)),
                  Patch::rectangle(first.index, {m_movement.laneCount, slots[kind]}, Spot::Slots));
     }
     const QRectF& rows = m_blocks.back().area;

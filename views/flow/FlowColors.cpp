@@ -4,6 +4,12 @@
 
 namespace convscope {
 
+/// The cards are as dark as an unwritten cell is elsewhere, and its grid would not show on them.
+ValueLook FlowColors::special(Special special) const
+{
+    return {{theme::colors().panel, specialCell(special, ground).mark}, {}};
+}
+
 ValueLook FlowColors::ofElement(Role role, Index element) const
 {
     const double value = run->data.operand(role).at(element);

@@ -20,7 +20,7 @@ struct FlowColors {
     ValueScale weights{true};
     ValueScale sums{true};
 
-    ValueLook special(Special special) const { return {specialCell(special, ground), {}}; }
+    ValueLook special(Special special) const;
     /// Of the input, the weights or the bias.
     ValueLook ofElement(Role role, Index element) const;
     ValueLook ofValue(const Origin& origin, std::optional<double> number) const;

@@ -32,7 +32,8 @@ private:
         double start = 0;
         bool isSelected = false;
 
-        QPainterPath path() const;
+        /// Otherwise it runs between the middles of the two cells.
+        QPainterPath path(bool betweenEdges) const;
     };
     /// What a place shows until its value comes.
     struct Landing {
@@ -43,19 +44,23 @@ private:
 
     void planFlights();
     void paintStill();
-    void paintTrails(QPainter& painter, const Transfer& transfer) const;
+    void paintPaths(QPainter& painter) const;
+    void paintLandings(QPainter& painter, double progress) const;
     void paintFlight(QPainter& painter, const Flight& flight, double progress) const;
     void paintBarrier(QPainter& painter, double progress) const;
 
     std::shared_ptr<const Frame> m_frame;
     ValueTracker m_tracker;
     Movement m_movement;
+    KnownWriters m_writers;
     QSize m_size;
     double m_pixelRatio = 1;
 
     /// These are made when they are first wanted.
     std::optional<FlowBoard> m_board;
     std::optional<FlowStrip> m_strip;
+    /// The selected lane's.
+    const Transfer* m_shown = nullptr;
     std::vector<Flight> m_flights;
     std::vector<Landing> m_landings;
     QImage m_still;

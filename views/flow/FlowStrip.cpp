@@ -27,7 +27,9 @@ QString operandLabel(const Frame& frame, const MovingValue& value)
 {
     const bool summed = value.origin.kind == Origin::Computed
                         || (value.kind == ValueKind::Sum && value.origin.kind == Origin::Padding);
-    return summed ? QObject::tr("so far") : qt(frame.wording->origin(value.origin));
+    if (!summed)
+        return qt(frame.wording->origin(value.origin));
+    return value.number ? QObject::tr("so far") : QObject::tr("earlier sum");
 }
 
 QFont stripFont(const QRectF& room)

@@ -6,6 +6,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QLabel>
 #include <QSlider>
 #include <QTextDocument>
@@ -166,10 +167,16 @@ void TimelineView::addSpeed()
     column->addWidget(label);
     m_controls->addLayout(column);
 
-    m_skipsIdle =
-        addControl("skipIdle", tr("Data only"), tr("Play only the steps that move data"), {});
+    m_skipsIdle = addControl("skipIdle", {}, tr("Play only the steps that move data"), {});
     m_skipsIdle->setCheckable(true);
     m_skipsIdle->setChecked(true);
+    auto* const box = new QCheckBox(tr("Data only"));
+    box->setObjectName("dataOnly");
+    box->setToolTip(m_skipsIdle->text());
+    box->setChecked(true);
+    connect(box, &QCheckBox::toggled, m_skipsIdle, &QAction::setChecked);
+    connect(m_skipsIdle, &QAction::toggled, box, &QCheckBox::setChecked);
+    m_controls->addWidget(box);
 }
 
 const Pace& TimelineView::pace() const
