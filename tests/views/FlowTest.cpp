@@ -12,8 +12,6 @@
 #include <QPainter>
 #include <QPushButton>
 
-#include <QToolTip>
-
 namespace convscope {
 namespace {
 
@@ -85,6 +83,22 @@ TEST_CASE_METHOD(FlowDriver, "a step's values cross to their registers, and then
     CHECK(product.sources.at(2).value.number.has_value());
     window.docks().reveal("memory");
     CHECK_FALSE(flow().isMoving());
+}
+
+TEST_CASE_METHOD(FlowDriver, "pointing at a value in the data flow names it and lights its lanes",
+                 "[views]")
+{
+    QWidget& canvas = flow().canvas();
+    const FlowBoard& board = flow().scene()->board();
+    const Index weight = board.pageOf(Role::Weights).front();
+    const QPoint inLane = board.laneRect(1).center().toPoint();
+    const QPoint onWeight = board.cellOf(Spot::element(Role::Weights, weight))->center().toPoint();
+    const QRgb before = canvas.grab().toImage().pixel(inLane);
+    QTest::mouseMove(window.windowHandle(), canvas.mapTo(&window, onWeight));
+    settle();
+    CHECK_THAT(text("readout"), mentions(frame().wording->element(Role::Weights, weight) + " = "
+                                         + valueText(frame().run->data.weights.at(weight))));
+    CHECK(canvas.grab().toImage().pixel(inLane) != before);
 }
 
 TEST_CASE("the data flow has a place for every value that a built-in path moves", "[views]")
@@ -163,11 +177,10 @@ TEST_CASE_METHOD(FlowDriver, "the timeline says what is under the pointer, and s
     QTest::mouseMove(window.windowHandle(),
                      strips.mapTo(&window, QPoint(2, int(strips.unitsRect().center().y()))));
     settle();
-    CHECK_THAT(QToolTip::text().toStdString(), mentions("[0,0,0,0]"));
+    CHECK_THAT(text("readout"), mentions("[0,0,0,0]"));
     CHECK_THAT(strips.readoutAt(strips.stepsRect().bottomRight()).toStdString(),
                mentions("in finish"));
     CHECK(position() == before);
-    QToolTip::hideText();
 }
 
 TEST_CASE("a GIF reads back as the pictures that went into it", "[views]")

@@ -1,7 +1,9 @@
 #include "views/flow/FlowBoard.h"
 
+#include "views/drawing/Annotations.h"
 #include "views/drawing/Raster.h"
 #include "views/drawing/Theme.h"
+#include "views/panels/MemoryLook.h"
 
 #include <QPainter>
 
@@ -17,17 +19,9 @@ void paintFlowNumber(QPainter& painter, const QRectF& area, const ValueLook& loo
 {
     if (!look.number || area.width() < LeastNumberedCell || area.height() < 11)
         return;
-    // Digits are all about as wide, so nothing need be measured.
-    const int room = int(area.width() / (0.62 * painter.font().pixelSize()));
-    const double number = *look.number;
-    const bool whole = number == std::trunc(number) && std::abs(number) < 1e9;
-    QString text = QString::number(number, whole ? 'f' : 'g', whole ? 0 : 3);
-    for (int digits = 2; text.size() > room && digits > 0; --digits)
-        text = QString::number(number, 'g', digits);
-    if (text.size() > room)
-        return;
     painter.setPen(inkOn(look.cell.color));
-    painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, text);
+    paintNumber(painter, area.center(),
+                std::min(area.width() - 6, 5.5 * painter.font().pixelSize() * 0.64), *look.number);
 }
 
 QRectF flowCellRect(const QRectF& area, const Patch& patch, const GridPoint& point)
@@ -63,8 +57,10 @@ void paintFlowCell(QPainter& painter, const QRectF& area, const ValueLook& look)
     const int rule = std::min(area.width(), area.height()) >= LeastRuledCell ? 1 : 0;
     const QRect inner = area.toRect().adjusted(rule, rule, 0, 0);
     painter.fillRect(area.toRect(), QColor(theme::colors().well));
-    painter.fillRect(inner, QColor(look.cell.color));
-    paintMark(painter, inner, look.cell.mark);
+    if (look.cell.mark == Mark::None)
+        painter.fillRect(inner, QColor(look.cell.color));
+    else
+        paintCell(painter, inner, look.cell);
     paintFlowNumber(painter, area, look);
 }
 
@@ -134,6 +130,12 @@ std::optional<Spot> FlowBoard::spotAt(const QPointF& point) const
     return std::nullopt;
 }
 
+std::span<const Index> FlowBoard::pageOf(Role role) const
+{
+    const auto block = std::ranges::find(m_blocks, Spot::element(role, 0), &Block::spot);
+    return block == m_blocks.end() ? std::span<const Index>() : block->patch.page();
+}
+
 QRectF FlowBoard::laneRect(int lane) const
 {
     const double height = m_lanes.height() / m_movement.laneCount;
@@ -157,12 +159,10 @@ ValueLook FlowBoard::outputLook(Index output) const
 
 ValueLook FlowBoard::cellLook(const Spot& spot) const
 {
-    const std::vector<MemoryCell>& cells = m_frame.memories[size_t(spot.owner)];
-    if (spot.index < std::ssize(cells))
-        return m_colors.ofValue(cells[size_t(spot.index)].origin, cells[size_t(spot.index)].value);
-    const auto known = m_temporaries.find(spot);
-    return known == m_temporaries.end() ? m_colors.special(Special::Unwritten)
-                                        : m_colors.ofValue(known->second);
+    if (const auto known = m_temporaries.find(spot); known != m_temporaries.end())
+        return m_colors.ofValue(known->second);
+    const MemoryCell& cell = memoryCellAt(m_frame, {spot.owner, spot.index});
+    return m_colors.ofValue(cell.origin, cell.value);
 }
 
 ValueLook FlowBoard::blankLook(const Spot& spot) const

@@ -33,6 +33,8 @@ public:
     /// Its cell, or else a point at the edge of the grid that would have it.
     QRectF placeOf(const Spot& spot) const;
     std::optional<Spot> spotAt(const QPointF& point) const;
+    /// The unit's elements of a tensor that are on show.
+    std::span<const Index> pageOf(Role role) const;
     ValueLook lookOf(const Spot& spot) const;
     /// With nothing in it.
     ValueLook blankLook(const Spot& spot) const;
@@ -81,8 +83,8 @@ private:
     void addOutputs(QRectF room);
     void addTemporaries(QRectF& room, bool written);
     void addBlock(const Spot& spot, const QString& caption, const QRectF& room, Patch patch);
-    std::vector<Index> addTensor(Role role, std::span<const Index> elements, Index focus,
-                                 const QRectF& room);
+    std::span<const Index> addTensor(Role role, std::span<const Index> elements, Index focus,
+                                     const QRectF& room);
     void addOverview(Role role, std::span<const Index> page, Index focus, const QRectF& room);
     void scaleSums();
 

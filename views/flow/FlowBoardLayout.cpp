@@ -36,7 +36,7 @@ const Tensor& shownTensor(const Run& run, Role role)
 FlowBoard::FlowBoard(const Frame& frame, const Movement& movement, const QRectF& room)
     : m_frame(frame)
     , m_movement(movement)
-    , m_colors{frame.run, theme::isDark() ? Ground::Dark : Ground::Light}
+    , m_colors{frame.run, theme::ground()}
 {
     const std::vector<ShownFold> folds = presentFolds();
     const ProgramInfo& info = frame.run->program->info();
@@ -112,14 +112,14 @@ void FlowBoard::addBlock(const Spot& spot, const QString& caption, const QRectF&
         {spot, inner == room ? QString() : caption, room, std::move(patch), {corner, size}});
 }
 
-std::vector<Index> FlowBoard::addTensor(Role role, std::span<const Index> elements, Index focus,
-                                        const QRectF& room)
+std::span<const Index> FlowBoard::addTensor(Role role, std::span<const Index> elements, Index focus,
+                                            const QRectF& room)
 {
     constexpr double PixelsForCell = 14;
     const auto most = Index(std::clamp(room.width() * room.height() / PixelsForCell, 16.0, 4096.0));
     const Patch patch = Patch::around(
         elements, Patch::planeOf(shownTensor(*m_frame.run, role).shape()), focus, most);
-    std::vector<Index> page(patch.page().begin(), patch.page().end());
+    const std::span<const Index> page = patch.page();
     const QString count = qt(countText(std::ssize(elements)));
     const QString noun = role == Role::Input     ? QObject::tr("inputs")
                          : role == Role::Weights ? QObject::tr("weights")
@@ -129,7 +129,7 @@ std::vector<Index> FlowBoard::addTensor(Role role, std::span<const Index> elemen
                  ? QObject::tr("its %1 %2").arg(count, noun)
                  : QObject::tr("%1 of its %2 %3").arg(qt(countText(std::ssize(page))), count, noun),
              room, patch);
-    return page;
+    return pageOf(role);
 }
 
 void FlowBoard::addOverview(Role role, std::span<const Index> page, Index focus, const QRectF& room)
@@ -194,7 +194,7 @@ void FlowBoard::addOperands(QRectF room)
 
     const UnitSummary& unit = *m_frame.unit;
     addTemporaries(room, false);
-    const std::vector<Index> inputs =
+    const std::span<const Index> inputs =
         addTensor(Role::Input, unit.inputs, m_frame.inputFocus,
                   cutTop(room, room.height() / (unit.weights.empty() ? 1 : 2)));
     if (overviewed) {
@@ -254,12 +254,12 @@ void FlowBoard::addOutputs(QRectF room)
         room.height() >= LeastForOverview ? cutTop(room, room.height() / 4) : QRectF();
     std::vector<Index> outputs;
     std::ranges::transform(writes, std::back_inserter(outputs), &OutputWrite::element);
-    outputs = addTensor(Role::Output, outputs,
-                        own && own->to.is(Role::Output) ? own->to.index : selected, room);
-    for (const Index output : outputs)
+    const std::span<const Index> page = addTensor(
+        Role::Output, outputs, own && own->to.is(Role::Output) ? own->to.index : selected, room);
+    for (const Index output : page)
         m_outputScale.include(m_frame.run->judgement.expected(output));
     if (overview.isValid())
-        addOverview(Role::Output, outputs, selected, overview);
+        addOverview(Role::Output, page, selected, overview);
 }
 
 /// Sums have the outputs' colours, unless they are rescaled on the way there.

@@ -1,15 +1,58 @@
 #include "views/flow/FlowView.h"
 
 #include "views/drawing/Legend.h"
+#include "views/drawing/Readout.h"
 #include "views/drawing/Theme.h"
+#include "views/panels/MemoryLook.h"
 
 #include <QBoxLayout>
 #include <QMouseEvent>
 #include <QPainter>
-#include <QTextDocument>
-#include <QToolTip>
 
 namespace convscope {
+
+namespace {
+
+Pointee pointeeOf(const Spot& spot)
+{
+    if (spot.kind == Spot::Register)
+        return {Pointee::Lane, spot.lane()};
+    if (spot.kind == Spot::Cell)
+        return {.kind = Pointee::Cell, .cell = {spot.owner, spot.index}};
+    return {spot.is(Role::Input)     ? Pointee::Input
+            : spot.is(Role::Weights) ? Pointee::Weight
+            : spot.is(Role::Output)  ? Pointee::Output
+                                     : Pointee::Nothing,
+            spot.index};
+}
+
+void paintFlowHighlight(QPainter& painter, const FlowBoard& board, const Highlight& highlight)
+{
+    QColor wash(theme::lit());
+    painter.setPen(wash);
+    wash.setAlphaF(0.3F);
+    painter.setBrush(wash);
+    const auto light = [&](const Spot& spot) {
+        if (const std::optional<QRectF> cell = board.cellOf(spot))
+            painter.drawRect(*cell);
+    };
+    for (const auto& [role, elements] : {std::pair(Role::Input, &highlight.inputs),
+                                         {Role::Weights, &highlight.weights},
+                                         {Role::Output, &highlight.outputs}}) {
+        for (const Index element : board.pageOf(role)) {
+            if (std::ranges::binary_search(*elements, element))
+                light(Spot::element(role, element));
+        }
+    }
+    for (const auto& [buffer, address] : highlight.cells)
+        light(Spot::cell(buffer, address));
+    for (const int lane : highlight.lanes) {
+        if (const QRectF row = board.laneRect(lane); board.lanesRect().contains(row.center()))
+            painter.drawRect(row);
+    }
+}
+
+} // namespace
 
 FlowView::FlowView()
     : View(tr("Data flow"))
@@ -19,6 +62,7 @@ FlowView::FlowView()
     m_canvas->setObjectName("flowCanvas");
     m_canvas->setAccessibleName(tr("Values on their way through the kernel"));
     m_canvas->setAttribute(Qt::WA_OpaquePaintEvent);
+    m_canvas->setMouseTracking(true);
     m_canvas->installEventFilter(this);
     body().addWidget(m_canvas, 1);
     body().addWidget(m_legend);
@@ -67,12 +111,16 @@ void FlowView::refresh()
         m_travel.start();
 }
 
+void FlowView::showHighlight()
+{
+    m_canvas->update();
+}
+
 void FlowView::showLegend()
 {
-    const Ground ground = theme::isDark() ? Ground::Dark : Ground::Light;
+
     std::vector<Legend::Key> keys{
-        Legend::keyOf(tr("padding"), specialCell(Special::Padding, ground)),
-        Legend::keyOf(tr("unwritten"), specialCell(Special::Unwritten, ground)),
+        Legend::keyOf(Special::Padding), Legend::keyOf(Special::Unwritten),
         Legend::outlineKey(tr("this step"), theme::colors().touched),
         Legend::outlineKey(tr("this %1, dotted where its values came from")
                                .arg(qt(frame().run->program->info().laneNoun)),
@@ -90,8 +138,10 @@ void FlowView::resizeEvent(QResizeEvent* /*event*/)
 void FlowView::paintCanvas()
 {
     QPainter painter(m_canvas);
-    if (m_scene)
-        return m_scene->paint(painter, isMoving() ? m_travel.currentValue().toDouble() : 1);
+    if (m_scene) {
+        m_scene->paint(painter, isMoving() ? m_travel.currentValue().toDouble() : 1);
+        return paintFlowHighlight(painter, m_scene->board(), highlight());
+    }
     painter.fillRect(m_canvas->rect(), QColor(theme::colors().panel));
     painter.setPen(theme::colors().muted);
     if (hasFrame())
@@ -119,10 +169,14 @@ void FlowView::choose(const Spot& spot)
     } else if (spot.is(Role::Output)) {
         requestOutput(spot.index);
     } else if (spot.kind == Spot::Cell) {
-        const std::vector<MemoryCell>& cells = m_shown->memories[size_t(spot.owner)];
-        if (spot.index < std::ssize(cells))
-            requestEvent(cells[size_t(spot.index)].origin.staged);
+        requestEvent(memoryCellAt(*m_shown, {spot.owner, spot.index}).origin.staged);
     }
+}
+
+void FlowView::pointAt(const Pointee& pointee)
+{
+    if (std::exchange(m_pointee, pointee) != pointee)
+        point(pointee);
 }
 
 bool FlowView::eventFilter(QObject* /*watched*/, QEvent* event)
@@ -137,13 +191,21 @@ bool FlowView::eventFilter(QObject* /*watched*/, QEvent* event)
         paintCanvas();
         return true;
     case QEvent::Hide:
+        // Nothing is kept that would hold on to a run after another has opened.
         m_travel.stop();
+        m_scene.reset();
+        m_shown.reset();
+        redraw();
+        [[fallthrough]];
+    case QEvent::Leave:
+        hideReadout(*m_canvas);
+        pointAt({});
         return false;
-    case QEvent::ToolTip: {
-        const auto* const help = static_cast<QHelpEvent*>(event);
-        const std::optional<Spot> spot = spotAt(help->pos());
-        QToolTip::showText(help->globalPos(),
-                           spot ? Qt::convertFromPlainText(readout(*spot)) : QString(), m_canvas);
+    case QEvent::MouseMove: {
+        const QPointF at = static_cast<QMouseEvent*>(event)->position();
+        const std::optional<Spot> spot = spotAt(at);
+        showReadout(*m_canvas, at.toPoint(), spot ? readout(*spot) : QString());
+        pointAt(spot ? pointeeOf(*spot) : Pointee());
         return true;
     }
     case QEvent::MouseButtonPress: {

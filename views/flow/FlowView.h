@@ -31,15 +31,18 @@ protected:
 
 private:
     void refresh() override;
+    void showHighlight() override;
     void showLegend();
     void paintCanvas();
     QString readout(const Spot& spot);
     void choose(const Spot& spot);
+    void pointAt(const Pointee& pointee);
 
     QWidget* m_canvas;
     Legend* m_legend;
     std::unique_ptr<FlowScene> m_scene;
     FramePointer m_shown;
+    Pointee m_pointee;
     QVariantAnimation m_travel;
     Pace m_pace = Paces[UsualPace];
     bool m_playing = false;

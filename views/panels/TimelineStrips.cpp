@@ -1,12 +1,11 @@
 #include "views/panels/TimelineStrips.h"
 
 #include "views/drawing/Colors.h"
+#include "views/drawing/Readout.h"
 #include "views/drawing/Theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
-#include <QTextDocument>
-#include <QToolTip>
 
 namespace convscope {
 namespace {
@@ -196,11 +195,14 @@ void TimelineStrips::mouseMoveEvent(QMouseEvent* event)
 {
     if (!m_frame || !m_frame->unit)
         return;
+    showReadout(*this, event->position().toPoint(), readoutAt(event->position()));
     if (event->buttons() != Qt::NoButton)
         Q_EMIT positionChosen(positionAt(event->position().x(), m_draggingUnits));
-    else
-        QToolTip::showText(event->globalPosition().toPoint(),
-                           Qt::convertFromPlainText(readoutAt(event->position())), this, rect());
+}
+
+void TimelineStrips::leaveEvent(QEvent* /*event*/)
+{
+    hideReadout(*this);
 }
 
 } // namespace convscope

@@ -117,8 +117,8 @@ QAction* TimelineView::addControl(const QString& name, const QString& text, cons
         button->setObjectName(name);
         button->setAccessibleName(help);
         button->setDefaultAction(action);
-// On a small screen the narration needs the room.
-button->setStyleSheet("padding-left: 7px; padding-right: 7px;");
+        // On a small screen the narration needs the room.
+        button->setStyleSheet("padding-left: 7px; padding-right: 7px;");
         m_controls->addWidget(button);
     }
     return action;
