@@ -26,7 +26,7 @@ void AnimationDialog::offerIn(View& view, Controller& controller)
             [&] { (new AnimationDialog(controller, view.window()))->show(); });
     connect(&controller, &Controller::frameChanged, command, [=](const FramePointer& frame) {
         command->setEnabled(frame->stepCount() > 0);
-        button->setEnabled(command->isEnabled());
+        button->setVisible(command->isEnabled());
     });
 }
 
