@@ -90,7 +90,9 @@ void HistogramChart::paintAxis(QPainter& painter) const
         if (bars[i].low == 0 && m_histogram->query.metric == Metric::OverBound) {
             painter.setPen(QPen(QColor(theme::colors().text), 1, Qt::DashLine));
             painter.drawLine(QLineF(x - 1, plot().top(), x - 1, plot().bottom()));
-            painter.drawText(QPointF(x + 3, plot().top() + 6), tr("bound"));
+            const double room = painter.fontMetrics().horizontalAdvance(tr("bound"));
+            painter.drawText(QPointF(std::min(x + 3, width() - room), plot().top() + 2),
+                             tr("bound"));
         }
     }
 }
