@@ -236,6 +236,24 @@ TEST_CASE("holding X shows the reference in the same scale, also of an enlarged 
     CHECK(grid.isVisible());
 }
 
+TEST_CASE("a packed word of LDS is read as its values", "[views]")
+{
+    PicturesDriver driver(std::nullopt);
+    std::string source = edited(RowSource, "shared float", "shared uint");
+    source = edited(source, "tile[t] = column", "tile[t] = packHalf2x16(vec2(column");
+    source = edited(source, "column] : 0;", "column] : 0, x[0]));");
+    source = edited(source, "tile[t + s] *", "unpackHalf2x16(tile[t + s]).x *");
+    driver.start({RowProblem}, {.shader = writeRowShader(driver.folder, source)});
+    driver.press(Qt::Key_Home);
+    driver.press(Qt::Key_B);
+    driver.hoverCell("memory 0", {0, 5});
+    const auto half = [&](Index element) {
+        return valueText(roundedTo(DType::F16, driver.frame().run->data.input.at(element)));
+    };
+    CHECK_THAT(driver.text("readout"), mentions("tile[5] = (" + half(4) + ", " + half(0) + ')'));
+    CHECK(driver.find<Heatmap>("error").lit().size() == 3);
+}
+
 TEST_CASE("a 1-D problem is plotted, with its one wrong sample crossed", "[views]")
 {
     PicturesDriver driver(std::nullopt);

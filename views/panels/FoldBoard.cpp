@@ -11,7 +11,8 @@ namespace {
 constexpr int FoldCaption = 15;
 constexpr int Border = 4;
 constexpr int FoldGap = 8;
-constexpr int NoteWidth = 62;
+constexpr int NoteWidth = 66;
+constexpr int LongCaption = 190;
 /// With smaller cells, axes take room that the cells need more.
 constexpr int SmallestWithAxes = 4;
 constexpr int LargestFoldCell = 44;
@@ -61,7 +62,9 @@ void FoldBoard::setCaption(size_t index, const QString& caption, const QString& 
     Item& item = m_items[index];
     item.caption->ensurePolished();
     item.caption->setText(caption + "  " + note);
-    item.captionWidth = item.caption->fontMetrics().horizontalAdvance(caption) + NoteWidth;
+    // A long name's note takes whatever room is left, so that it costs the cells nothing.
+    const int name = item.caption->fontMetrics().horizontalAdvance(caption);
+    item.captionWidth = std::max(name, std::min(name + NoteWidth, LongCaption));
     item.heatmap->setAccessibleName(caption);
     item.heatmap->setTitle(item.caption->text());
 }
@@ -141,8 +144,9 @@ void FoldBoard::arrange()
     for (size_t i = 0; i < places.size(); ++i) {
         const Item& item = m_items[i];
         const int left = places[i].x() + Border / 2;
+        const int length = std::max(item.captionWidth, places[i].width());
         item.caption->setGeometry(left, places[i].y() - FoldCaption,
-                                  std::min(item.captionWidth, width() - left), FoldCaption);
+                                  std::min(length, width() - left), FoldCaption);
         item.heatmap->setAxesShown(axes);
         item.heatmap->setGeometry(places[i] & rect());
     }

@@ -44,7 +44,10 @@ std::vector<double> packedValues(const Problem& problem, const Buffer& buffer,
     if (origin.packed < 2 || isFloat(buffer.type)
         || !(origin.is(Role::Input) || origin.is(Role::Weights)))
         return {};
-    const DType type = origin.role == Role::Input ? problem.types.input : problem.types.weights;
+    DType type = origin.role == Role::Input ? problem.types.input : problem.types.weights;
+    // Wider floats can only have been packed by packHalf2x16.
+    if (type == DType::F32)
+        type = DType::F16;
     if (origin.packed * traits(type).bytes != traits(buffer.type).bytes)
         return {};
     alignas(8) const auto bytes = std::bit_cast<std::array<std::byte, 8>>(std::int64_t(cell.value));

@@ -32,6 +32,7 @@ TermsView::TermsView()
     m_table->setAccessibleName(tr("Terms"));
     m_table->setModel(m_model);
     theme::makeDense(*m_table);
+    m_table->setFont(theme::codeFont());
     m_table->verticalHeader()->hide();
     m_table->setTextElideMode(Qt::ElideMiddle);
     QHeaderView& columns = *m_table->horizontalHeader();
