@@ -219,6 +219,14 @@ bool hasRoomForNumbers(const GridViewport& viewport)
     return cell.width() >= 30 && cell.height() >= 13;
 }
 
+QString shortNumber(double number, char format, int precision)
+{
+    return QString::number(number, format, precision)
+        .replace("e+0", "e")
+        .replace("e+", "e")
+        .replace("e-0", "e-");
+}
+
 void paintNumber(QPainter& painter, const QPointF& middle, double width, double number)
 {
     const QFontMetricsF metrics(painter.font());
@@ -226,9 +234,9 @@ void paintNumber(QPainter& painter, const QPointF& middle, double width, double 
     QString text;
     const bool whole = std::trunc(number) == number;
     for (int digits = whole ? 9 : 4; digits > 0 && (text.isEmpty() || text.size() > most); --digits)
-        text = QString::number(number, 'g', digits);
+        text = shortNumber(number, 'g', digits);
     if (text.size() > most)
-        text = QString::number(number, 'e', 0).replace("e-0", "e-");
+        text = shortNumber(number, 'e', 0);
     painter.drawText(middle + QPointF(-metrics.horizontalAdvance(text), metrics.capHeight()) / 2,
                      text);
 }

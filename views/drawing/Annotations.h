@@ -54,6 +54,8 @@ std::optional<GridPoint> loneCellAt(const GridViewport& viewport, const SheetPic
                                     const QPointF& point);
 
 bool hasRoomForNumbers(const GridViewport& viewport);
+/// As QString::number, with 7e4 for 7e+04.
+QString shortNumber(double number, char format, int precision);
 /// Centred on `middle`, with as many digits as fit in `width`.
 void paintNumber(QPainter& painter, const QPointF& middle, double width, double number);
 void paintNumbers(QPainter& painter, const GridViewport& viewport, const Raster& raster,

@@ -60,8 +60,7 @@ void SignalPlot::paintValueAxis(QPainter& painter) const
     for (auto tick = Index(std::ceil(m_values.low / step)); double(tick) * step <= m_values.high;
          ++tick) {
         const double value = double(tick) * step;
-        paintRowTick(painter, {m_area.left(), yOf(value)},
-                     QString::number(value, 'g', 4).replace("e+0", "e").replace("e-0", "e-"));
+        paintRowTick(painter, {m_area.left(), yOf(value)}, shortNumber(value, 'g', 4));
     }
 }
 

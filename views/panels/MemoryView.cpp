@@ -202,9 +202,7 @@ void MemoryView::showFold(size_t index)
                                          : "%1")
                              .arg(qt(fold.name));
     const bool scaled = MemoryMode(mode()) == MemoryMode::Values && scale.highest() > 0;
-    m_board->setCaption(
-        index, name,
-        scaled ? "±" + QString::number(scale.highest(), 'g', scale.highest() < 1000 ? 3 : 2) : "");
+    m_board->setCaption(index, name, scaled ? "±" + shortNumber(scale.highest(), 'g', 3) : "");
 }
 
 void MemoryView::showOutlines(size_t index)

@@ -82,7 +82,12 @@ void SheetMap::showSheet(const std::shared_ptr<const Run>& run, const SheetReque
     constexpr std::array Titles{"Actual",    "Reference", "Replay", "Error",
                                 "Variation", "Input",     "Weights"};
     const Problem& problem = run->data.problem;
-    setTitle(QString(Titles[size_t(request.subject)]) + ": "
+    // By Metric.
+    constexpr std::array ErrorTitles{"Error over its bound", "Absolute error", "Relative error",
+                                     "Error in ULPs"};
+    setTitle(QString(request.subject == Subject::Error ? ErrorTitles[size_t(request.metric)]
+                                                       : Titles[size_t(request.subject)])
+             + ": "
              + (request.subject == Subject::Weights
                     ? tr("from %1").arg(qt(elementText(problem, Role::Weights, sheet().first)))
                     : planeText(problem, roleOf(request.subject), sheet().first)));
