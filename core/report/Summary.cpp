@@ -70,7 +70,7 @@ Section causeSection(const Run& run)
         }
         section.passages.push_back({fmt::format("{}", fmt::join(ids, " and ")), text});
     } else if (!run.heldBack && run.judgement.mismatches > 0) {
-        section.passages.push_back({"Not found", diagnosisSummary(run)});
+        section.passages.push_back({"Diagnosis", diagnosisSummary(run)});
     }
     if (const std::optional<Departure>& departure = run.departure) {
         section.passages.push_back(

@@ -22,6 +22,7 @@ struct CellChange {
     Index address = 0;
     double value = 0;
     Origin::Kind kind = Origin::Unwritten;
+    Role role = Role::Scratch;
     Index contents = 0;
 
     bool isNumber() const { return kind != Origin::Unwritten && kind != Origin::Pointer; }
@@ -37,6 +38,22 @@ struct PageStep {
     /// The first step's are all that the memory holds by then.
     std::vector<CellChange> changes;
 };
+
+Paint pointerPaint()
+{
+    return {{categoryColor(1)}, {categoryColor(1)}};
+}
+
+std::vector<LegendKey> memoryKeys(const std::vector<PageStep>& steps)
+{
+    std::vector<LegendKey> keys{rampKey("−", Ramp::Diverging, "+"), specialKey(Special::Padding), specialKey(Special::Unwritten)};
+    const auto storesPointers = [](const PageStep& step) {
+        return std::ranges::count(step.changes, Origin::Pointer, &CellChange::kind) > 0;
+    };
+    if (std::ranges::any_of(steps, storesPointers))
+        keys.insert(keys.end(), {{"", {pointerPaint()}, "points to a tensor"}, specialKey(Special::Discarded)});
+    return keys;
+}
 
 class PageRecorder {
 public:
@@ -80,13 +97,15 @@ private:
             return Paint::of(Special::Unwritten);
         if (change.kind == Origin::Padding)
             return Paint::of(Special::Padding);
-        return Paint::of([&](Ground ground) {
-            return change.isNumber() ? m_scales[size_t(change.buffer)].cell(change.value, ground)
-                                     : HeatCell{categoryColor(1)};
-        });
+        if (change.kind == Origin::Pointer) {
+            // One to scratch memory stands in for padding, or for an output that nobody wants.
+            return change.role <= Role::Output ? pointerPaint()
+                 : Paint::of(change.role == Role::Discard ? Special::Discarded : Special::Padding);
+        }
+        return Paint::of([&](Ground ground) { return m_scales[size_t(change.buffer)].cell(change.value, ground); });
     }
 
-    Index textNumber(std::string_view text) { return m_texts.numberOf(shareableLine(text)); }
+Index textNumber(std::string_view text) { return m_texts.numberOf(shareableLine(text)); }
 
     void record(const Frame& frame, const Unit& unit)
     {
@@ -125,7 +144,7 @@ private:
                 && std::bit_cast<Index>(value) == std::bit_cast<Index>(before[address].value))
                 continue;
             const Origin origin = m_walk.origins().of(tag);
-            changes.push_back({buffer, Index(address), value, origin.kind,
+            changes.push_back({buffer, Index(address), value, origin.kind, origin.role,
                                textNumber(m_walk.wording().contents(origin))});
             if (changes.back().isNumber())
                 m_scales[size_t(buffer)].include(value);
@@ -240,10 +259,8 @@ RecordedSteps recordSteps(const ReportRequest& request, Palette& palette)
                 {"memoryTitle", info.lanesAreThreads ? "LDS" : "Scratch and registers"},
                 {"unwritten", palette.numberOf(Paint::of(Special::Unwritten))},
                 {"unwrittenText", walk.wording().contents({})},
-                {"keys",
-                 palette.keysJson({rampKey("−", Ramp::Diverging, "+"), specialKey(Special::Padding),
-                                   specialKey(Special::Unwritten)})},
-                {"phases", phasesJson(walk, range)},
+                {"keys", palette.keysJson(memoryKeys(recorder->steps()))},
+{"phases", phasesJson(walk, range)},
                 {"landmarks", Json::array(landmarks)},
                 {"sources", sources},
                 {"buffers", buffers},

@@ -122,7 +122,7 @@ public:
         const Index all = run.data.problem.filters;
         addTitle(all == std::ssize(channels)
                      ? "Channels"
-                     : fmt::format("The worst {} of {} channels", channels.size(), countText(all)));
+                     : fmt::format("{} of {} channels", channels.size(), countText(all)));
         m_y += Gap / 2;
         for (size_t i = 0; i < channels.size(); ++i) {
             const ShownChannel& channel = channels[i];
