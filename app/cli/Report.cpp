@@ -69,7 +69,7 @@ Outcome reportCommand(const Options& options, Devices& devices)
     ReportRequest request{frame.run, frame.selection, run.saved ? run.saved->notebook : Notebook(),
                           trace, options.path.progress};
     if (options.note)
-        request.notebook.notes = *options.note;
+        request.notebook.notes += (request.notebook.notes.empty() ? "" : "\n") + *options.note;
     // A script takes only the operands from a trace, so it need not be of this run.
     if (trace.empty() && isTraceFile(options.request.source)
         && (!options.path.isChosen() || format.extension == ".py"))

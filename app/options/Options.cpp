@@ -147,7 +147,7 @@ void addReportOptions(CLI::App& app, Options& options)
            "--format", options.format,
            "markdown, html, png, perfetto, csv, numpy or pytorch; the default goes by the name")
         ->type_name("NAME");
-    addOption<std::string>(app, "--note", "TEXT", "your own words, in place of a trace's notes",
+    addOption<std::string>(app, "--note", "TEXT", "add to the notes",
                            [&](const std::string& text) { options.note = text; });
     addPositionOptions(app, options);
 }
@@ -212,6 +212,9 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
     for (CLI::App* command : {&check, &step, &sweep, &shrink, &diff, &show, &layers, &init, &paths})
         command->add_flag("--json", options.json, "print one JSON object");
     for (CLI::App* command : {&check, &step, &sweep, &shrink, &report}) {
+        // These take a millisecond to declare, which only the command that is asked for need spend.
+        if (std::ranges::count(arguments, command->get_name()) == 0)
+            continue;
         addCaseOptions(*command, options);
         addPathOptions(*command, options);
         addCheckOptions(*command, options.path.checks);

@@ -7,6 +7,8 @@
 #include "report/Text.h"
 #include "resources/Resources.h"
 
+#include <fmt/ranges.h>
+
 #include <filesystem>
 
 namespace convscope {
@@ -68,32 +70,33 @@ std::vector<Passage> reproducingCommands(const ReportRequest& request)
     const Run& run = *request.run;
     const std::string name = request.traceName();
     const std::string trace = name.starts_with('-') ? "./" + name : name;
-    std::vector<Passage> passages;
-    bool needsTrace = true;
-    if (run.path != DumpPath) {
-        const PathRequest path = requestThatMade(run);
-        const std::vector<std::string> words = wordsForCase(run.data);
-        const bool isOwn = !path.shader.empty() || !path.command.empty();
-        needsTrace = isOwn || words.empty();
-        std::string needs = !path.command.empty() ? "It needs the program, whose paths are cut to "
-                                                    "file names here."
-                            : isOwn               ? "It needs the shader and its launch file."
-                            : words.empty()       ? ""
-                                                  : "It needs no file.";
-        if (words.empty())
-            needs += std::string(isOwn ? " " : "") + "The tensors are in the trace.";
-        passages.push_back(
-            {"Run it again", needs,
-             plainLine(commandWith(words.empty() ? std::vector{trace} : words, path))});
+    const Passage saved{"See the saved output",
+                        request.trace.empty()
+                            ? "It needs no GPU. Attach the trace, which --trace saves."
+                            : "It needs the trace, and no GPU.",
+                        plainLine(shellText({"convscope", "check", trace}))};
+    if (run.path == DumpPath)
+        return {saved};
+
+    const PathRequest path = requestThatMade(run);
+    if (!path.shader.empty() && run.program && !request.trace.empty()) {
+        return {{"Run it again", "The trace has the shader and the tensors.",
+                 saved.code + (path.interpret ? " --again --device interpreter" : " --again")},
+                saved};
     }
-    if (needsTrace || !request.trace.empty()) {
-        passages.push_back({"See the saved output",
-                            request.trace.empty()
-                                ? "It needs no GPU. Attach the trace, which --trace saves."
-                                : "It needs the trace, and no GPU.",
-                            plainLine(shellText({"convscope", "check", trace}))});
-    }
-    return passages;
+    const std::vector<std::string> words = wordsForCase(run.data);
+    std::vector<std::string_view> needs;
+    if (!path.command.empty())
+        needs.emplace_back("the program, whose paths are cut to file names here");
+    if (!path.shader.empty())
+        needs.emplace_back("the shader with its launch file");
+    if (words.empty())
+        needs.emplace_back("the trace's tensors");
+    const Passage again{"Run it again",
+                        needs.empty() ? "It needs no file."
+                                      : fmt::format("It needs {}.", fmt::join(needs, ", and ")),
+                        plainLine(commandWith(words.empty() ? std::vector{trace} : words, path))};
+    return needs.empty() && request.trace.empty() ? std::vector{again} : std::vector{again, saved};
 }
 
 } // namespace convscope

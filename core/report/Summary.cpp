@@ -3,6 +3,7 @@
 #include "debugger/DiagnosisText.h"
 #include "debugger/Edits.h"
 #include "debugger/Report.h"
+#include "debugger/traces/Packing.h"
 #include "io/CaseDraft.h"
 #include "io/Privacy.h"
 #include "problem/Backward.h"
@@ -131,16 +132,10 @@ Section environmentSection(const Run& run)
 
 Section notesSection(const ReportRequest& request, const Room& room)
 {
-    const Run& run = *request.run;
     Section section{"Notes"};
-    for (const auto& [selection, text] : request.notebook.bookmarks) {
-        const auto& [stage, unit, step] = selection.position;
-        std::string place = elementText(run.data.problem, Role::Output, selection.element);
-        if (run.program && stage >= 0 && stage <= run.program->info().lastStage() && unit >= 0
-            && unit < run.program->info().stages[size_t(stage)].units())
-            place += fmt::format(", step {} of {}", step, run.program->unitName(stage, unit));
-        section.passages.push_back({"Bookmark at " + place, shareableLine(text, room.letters)});
-    }
+    for (const auto& [selection, text] : request.notebook.bookmarks)
+        section.passages.push_back({"Bookmark at " + placeText(*request.run, selection),
+                                    shareableLine(text, room.letters)});
     keepFirst(section.passages, room.items);
     if (!request.notebook.notes.empty())
         section.passages.insert(section.passages.begin(),

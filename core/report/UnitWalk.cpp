@@ -2,6 +2,7 @@
 
 #include "debugger/Describe.h"
 #include "debugger/Report.h"
+#include "io/Trace.h"
 #include "report/Text.h"
 
 #include <fmt/core.h>
@@ -30,11 +31,28 @@ Index UnitWalk::selectedStep() const
         0, std::min(m_request.selection.position.step, std::ssize(outline().steps) - 1));
 }
 
+StepRange UnitWalk::knownSteps() const
+{
+    const StepRange all{0, std::ssize(outline().steps)};
+    const std::shared_ptr<const SavedRun>& saved = m_request.run->saved;
+    if (!saved || !saved->showsRecording)
+        return all;
+    const Position& here = m_request.selection.position;
+    for (const RecordedUnit& unit : saved->trace->recording->units) {
+        for (const auto& [first, last] : unit.windows) {
+            if (unit.stage == here.stage && unit.unit == here.unit && first <= selectedStep()
+                && selectedStep() <= last)
+                return {std::max<Index>(first, 0), std::min(last, all.end - 1) + 1};
+        }
+    }
+    return {selectedStep(), std::min(selectedStep() + 1, all.end)};
+}
+
 StepRange UnitWalk::around(Index most) const
 {
-    const Index count = std::min(most, std::ssize(outline().steps));
-    const Index first =
-        std::clamp<Index>(selectedStep() - count / 2, 0, std::ssize(outline().steps) - count);
+    const StepRange known = knownSteps();
+    const Index count = std::min(most, known.end - known.first);
+    const Index first = std::clamp(selectedStep() - count / 2, known.first, known.end - count);
     return {first, first + count};
 }
 

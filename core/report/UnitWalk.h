@@ -46,6 +46,9 @@ public:
     void walk(const StepRange& range, const Visitor& visit) const;
 
 private:
+    /// Of a trace's recording, only the steps about the selected one that have their values.
+    StepRange knownSteps() const;
+
     const ReportRequest& m_request;
     UnitTrace m_trace;
     Origins m_origins;

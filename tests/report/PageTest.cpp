@@ -1,3 +1,4 @@
+#include "io/Trace.h"
 #include "report/Reporting.h"
 
 namespace convscope {
@@ -59,6 +60,26 @@ TEST_CASE("a page of a large layer is small, keeps a lone wrong output, and says
                   .texts()
                   .at(size_t(map["focus"].integer()))
                   .starts_with(place + " 1 1000 "));
+}
+
+TEST_CASE("a recording from another processor gives the steps that it has, and no others",
+          "[report]")
+{
+    const Folder folder;
+    const Run run = runOn(caseOf("mb1ic64ih8oc16kh3ph1"), "im2col");
+    saveTrace(folder / "a.convtrace", run, requestFor(run).selection);
+    Trace trace = readTrace(folder / "a.convtrace");
+    Recording recording = *trace.recording;
+    recording.info.sources[0].text += "// an older version\n";
+    trace.recording = std::make_shared<const Recording>(recording);
+    writeFile(folder / "b.convtrace", {packTrace(trace).text()});
+    const std::string rows = convscope({"report", folder / "b.convtrace", "--format", "csv"}).out;
+    const std::string page = convscope({"report", folder / "b.convtrace", "--format", "html"}).out;
+    CHECK(std::ranges::count(rows, '\n') > 10);
+    CHECK(rows.find(UnrecordedStep) == rows.npos);
+    CHECK(page.find(UnrecordedStep) == page.npos);
+    CHECK(page.find("an older version") != page.npos);
+    CHECK(dataOfPage(page)["steps"]["extent"].text().starts_with("Steps "));
 }
 
 TEST_CASE("the page's memory at each step is the debugger's", "[report]")

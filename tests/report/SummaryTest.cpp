@@ -106,6 +106,9 @@ TEST_CASE("the commands in a summary reproduce its result", "[report]")
         for (const std::vector<std::string>& words : commands)
             CHECK(essenceOfCheck(words) == expected);
     }
+    // With no trace, the command names the one that the reporter should attach.
+    std::filesystem::rename("my bug.convtrace", "report.convtrace");
+    CHECK(essenceOfCheck(commandsInMarkdown(convscope(command({"report"})).out).at(0)) == expected);
 }
 
 TEST_CASE("no report names the user, the host, a folder or a variable", "[report]")

@@ -46,12 +46,14 @@ Paint pointerPaint()
 
 std::vector<LegendKey> memoryKeys(const std::vector<PageStep>& steps)
 {
-    std::vector<LegendKey> keys{rampKey("−", Ramp::Diverging, "+"), specialKey(Special::Padding), specialKey(Special::Unwritten)};
+    std::vector<LegendKey> keys{rampKey("−", Ramp::Diverging, "+"), specialKey(Special::Padding),
+                                specialKey(Special::Unwritten)};
     const auto storesPointers = [](const PageStep& step) {
         return std::ranges::count(step.changes, Origin::Pointer, &CellChange::kind) > 0;
     };
     if (std::ranges::any_of(steps, storesPointers))
-        keys.insert(keys.end(), {{"", {pointerPaint()}, "points to a tensor"}, specialKey(Special::Discarded)});
+        keys.insert(keys.end(),
+                    {{"", {pointerPaint()}, "points to a tensor"}, specialKey(Special::Discarded)});
     return keys;
 }
 
@@ -99,13 +101,17 @@ private:
             return Paint::of(Special::Padding);
         if (change.kind == Origin::Pointer) {
             // One to scratch memory stands in for padding, or for an output that nobody wants.
-            return change.role <= Role::Output ? pointerPaint()
-                 : Paint::of(change.role == Role::Discard ? Special::Discarded : Special::Padding);
+            return change.role <= Role::Output
+                       ? pointerPaint()
+                       : Paint::of(change.role == Role::Discard ? Special::Discarded
+                                                                : Special::Padding);
         }
-        return Paint::of([&](Ground ground) { return m_scales[size_t(change.buffer)].cell(change.value, ground); });
+        return Paint::of([&](Ground ground) {
+            return m_scales[size_t(change.buffer)].cell(change.value, ground);
+        });
     }
 
-Index textNumber(std::string_view text) { return m_texts.numberOf(shareableLine(text)); }
+    Index textNumber(std::string_view text) { return m_texts.numberOf(shareableLine(text)); }
 
     void record(const Frame& frame, const Unit& unit)
     {
@@ -260,7 +266,7 @@ RecordedSteps recordSteps(const ReportRequest& request, Palette& palette)
                 {"unwritten", palette.numberOf(Paint::of(Special::Unwritten))},
                 {"unwrittenText", walk.wording().contents({})},
                 {"keys", palette.keysJson(memoryKeys(recorder->steps()))},
-{"phases", phasesJson(walk, range)},
+                {"phases", phasesJson(walk, range)},
                 {"landmarks", Json::array(landmarks)},
                 {"sources", sources},
                 {"buffers", buffers},
