@@ -19,7 +19,7 @@ Notes::Notes(Controller& controller, QWidget* window)
     , m_saving(controller.jobs(), Jobs::Errands)
 {
     window->installEventFilter(this);
-    new TaskDialog(m_saving, tr("Saving the trace"), window);
+    showDialogWhenSlow(m_saving, tr("Saving the trace"), window);
     connect(&m_saving, &Task::failed, &controller, &Controller::failed);
     connect(&controller, &Controller::opened, this, &Notes::takeOpened);
     connect(&controller, &Controller::frameChanged, this, [this](const FramePointer& frame) {

@@ -44,7 +44,7 @@ Sharing::Sharing(Controller& controller, QWidget* window)
                     });
     });
 
-    new TaskDialog(m_copying, tr("Copying the summary"), window);
+    showDialogWhenSlow(m_copying, tr("Copying the summary"), window);
     connect(&m_copying, &Task::failed, &controller, &Controller::failed);
     connect(&controller, &Controller::opened, this, [this](const FramePointer& frame) {
         for (Command* command : findChildren<Command*>())

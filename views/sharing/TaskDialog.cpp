@@ -4,25 +4,31 @@
 #include "views/window/TaskBar.h"
 
 #include <QBoxLayout>
+#include <QDialog>
 #include <QTimer>
 
 namespace convscope {
 
-TaskDialog::TaskDialog(Task& task, const QString& title, QWidget* parent)
-    : QDialog(parent)
+void showDialogWhenSlow(Task& task, const QString& title, QWidget* parent)
 {
     constexpr int PatientMilliseconds = 600;
-    setWindowTitle(title);
-    setAttribute(Qt::WA_ShowWithoutActivating);
-    setMinimumWidth(380);
-    (new QVBoxLayout(this))->addWidget(new TaskBar(task));
-    auto* const patience = new QTimer(this);
+    auto* const patience = new QTimer(&task);
     patience->setSingleShot(true);
-    connect(patience, &QTimer::timeout, this, &QWidget::show);
-    connect(this, &QDialog::rejected, &task, &Task::cancel);
-    connect(&task, &Task::runningChanged, this, [this, patience](bool running) {
-        hide();
+    QObject::connect(&task, &Task::runningChanged, patience, [patience](bool running) {
         running ? patience->start(PatientMilliseconds) : patience->stop();
+    });
+    QObject::connect(patience, &QTimer::timeout, parent, [&task, title, parent] {
+        auto* const dialog = new QDialog(parent);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setAttribute(Qt::WA_ShowWithoutActivating);
+        dialog->setWindowTitle(title);
+        dialog->setMinimumWidth(380);
+        auto* const bar = new TaskBar(task);
+        (new QVBoxLayout(dialog))->addWidget(bar);
+        QObject::connect(dialog, &QDialog::rejected, &task, &Task::cancel);
+        QObject::connect(&task, &Task::runningChanged, dialog, &QDialog::accept);
+        bar->show();
+        dialog->show();
     });
 }
 

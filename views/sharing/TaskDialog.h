@@ -1,17 +1,13 @@
 #pragma once
 
-#include <QDialog>
+class QString;
+class QWidget;
 
 namespace convscope {
 
 class Task;
 
-/// For a task that has no dialog of its own. It shows only once the task has taken a while.
-class TaskDialog final : public QDialog {
-    Q_OBJECT
-
-public:
-    TaskDialog(Task& task, const QString& title, QWidget* parent);
-};
+/// For a task that has no dialog of its own: one with its progress and Cancel, whenever it is slow.
+void showDialogWhenSlow(Task& task, const QString& title, QWidget* parent);
 
 } // namespace convscope
