@@ -44,16 +44,17 @@ bool addsUp(const Transfer& transfer)
 
 TEST_CASE("values that move are those that the kernel loads, multiplies and stores", "[debugger]")
 {
-    const auto [path, descriptor, flags] = GENERATE(table<std::string, std::string, Flags>({
-        {"direct", "mb1ic2ih4oc1kh3ph1", {}},
-        {"direct", "mb1ic2ih4oc1kh2", {{"dtype", "uint8"}, {"input_zero_point", "3"}}},
-        {"im2col", "mb1ic1ih4oc2kh3ph1", {}},
-        {"local", "mb1ic1ih3oc9kh2", {{"op", "local"}}},
-        {"depthwise", "g4mb1ic4ih4oc4kh3ph1", {}},
-        {"matmul-mk4", "mb1ic4ih3oc4kh1", {}},
-        {"matmul-mk4-dot", "mb1ic4ih3oc4kh2", {{"dtype", "int8"}}},
-        {"lds", "mb1ic2ih3oc2kh1", {}},
-    }));
+    const auto [path, descriptor, flags] =
+        GENERATE(Catch::Generators::table<std::string, std::string, Flags>({
+            {"direct", "mb1ic2ih4oc1kh3ph1", {}},
+            {"direct", "mb1ic2ih4oc1kh2", {{"dtype", "uint8"}, {"input_zero_point", "3"}}},
+            {"im2col", "mb1ic1ih4oc2kh3ph1", {}},
+            {"local", "mb1ic1ih3oc9kh2", {{"op", "local"}}},
+            {"depthwise", "g4mb1ic4ih4oc4kh3ph1", {}},
+            {"matmul-mk4", "mb1ic4ih3oc4kh1", {}},
+            {"matmul-mk4-dot", "mb1ic4ih3oc4kh2", {{"dtype", "int8"}}},
+            {"lds", "mb1ic2ih3oc2kh1", {}},
+        }));
     CAPTURE(path, descriptor);
     const Case data = caseOf(descriptor, flags, Fill::Integers);
     Session session = playedSession(data, path);
