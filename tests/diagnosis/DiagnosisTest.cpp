@@ -56,6 +56,26 @@ TEST_CASE("a lower precision is rounding, and a mistake on top of it is not", "[
     CHECK(dumpOf(kernel).verdict() == Verdict::Mismatch);
 }
 
+TEST_CASE("products in f16 with an f32 sum are rounding", "[diagnosis]")
+{
+    const std::string type = GENERATE("f16", "f32");
+    const Case data = caseOf("mb1ic64ih6oc4kh1", {{"dtype", type}});
+    const auto half = [](double value) { return roundedTo(DType::F16, value); };
+    Values output;
+    for (Index i = 0; i < 4 * 36; ++i) {
+        float sum = 0;
+        for (Index c = 0; c < 64; ++c)
+            sum += float(half(half(data.input.at(c * 36 + i % 36))
+                              * half(data.weights.at(i / 36 * 64 + c))));
+        output.push_back(sum);
+    }
+    const Run run = dumpOf(data, output);
+    CHECK(run.verdict() == Verdict::Rounding);
+    CHECK_THAT(diagnosisSummary(run), mentions("Each product"));
+    output[7] += 0.05;
+    CHECK(dumpOf(data, output).verdict() == Verdict::Mismatch);
+}
+
 TEST_CASE("a mistake that explains only a part is not confirmed", "[diagnosis]")
 {
     FaultyKernel kernel(caseOf("mb1ic4ih10oc4kh3ph1"));

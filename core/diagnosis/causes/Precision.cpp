@@ -98,6 +98,19 @@ void proposeHalfSums(const Evidence& evidence, Mistakes& mistakes)
                  .isRare = true,
                  .remedy = fmt::format("--accumulator {}", traits(type).name)});
         }
+        const bool narrowsOperands =
+            traits(evidence.problem.types.input).precision > traits(type).precision;
+        const OperandRounding operands{type == DType::F16 ? Precision::F16 : Precision::Bf16};
+        mistakes.push_back(
+            {.text = fmt::format("Each product{} is rounded to {} before a wider sum takes it.",
+                                 narrowsOperands ? ", like its operands," : "", traits(type).name),
+             .apply =
+                 [=](Replay& replay) {
+                     replay.narrowSum = NarrowSum{.type = type, .part = 1};
+                     if (narrowsOperands)
+                         replay.operandRounding = operands;
+                 },
+             .isRare = true});
     }
 }
 

@@ -69,7 +69,9 @@ Ending::Ending(const Replay& replay)
     : m_replay(replay)
     , m_terms(double(replay.problem.termCount() + 1))
     , m_rootOfTerms(std::sqrt(m_terms))
-    , m_summing(replay.narrowSum ? 0 : unitRoundoff(replay.problem.types.accumulator))
+    , m_summing(replay.narrowSum && replay.narrowSum->part == 0
+                    ? 0
+                    : unitRoundoff(replay.problem.types.accumulator))
     , m_storing(unitRoundoff(replay.storedAs))
     , m_smallestStep(traits(replay.storedAs).smallestStep)
 {
