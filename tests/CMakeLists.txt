@@ -43,5 +43,5 @@ if(CONVSCOPE_WINDOW)
 
     file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
     add_executable(convscope-bench ${benchmarks})
-    target_link_libraries(convscope-bench PRIVATE convscope::process convscope::views benchmark::benchmark)
+    target_link_libraries(convscope-bench PRIVATE convscope::process convscope::views benchmark::benchmark Qt6::Test)
 endif()

@@ -1,11 +1,13 @@
 // What a user waits for, on a small and a large layer. docs/performance.md has the figures.
+#include "Window.h"
 #include "debugger/Opening.h"
 #include "views/drawing/Theme.h"
-#include "views/window/MainWindow.h"
+#include "views/panels/View.h"
 
 #include <QApplication>
 #include <benchmark/benchmark.h>
 
+#include <QTemporaryDir>
 #include <random>
 
 namespace convscope {
@@ -126,26 +128,6 @@ void inCore(benchmark::State& state, const Subject& subject)
     }
 }
 
-/// From the request to the last view repainted.
-template <Move (*Mover)()>
-void inWindow(benchmark::State& state, const Subject& subject)
-{
-    MainWindow window(subject.devices);
-    const auto settle = [&window] {
-        while (!window.controller().isIdle())
-            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        QApplication::processEvents();
-    };
-    window.start({subject.descriptor, subject.flags}, subject.path);
-    window.show();
-    settle();
-    const Move move = Mover();
-    while (state.KeepRunning()) {
-        window.controller().move(move);
-        settle();
-    }
-}
-
 void registerAll(Devices& devices)
 {
     using Function = void (*)(benchmark::State&, const Subject&);
@@ -182,8 +164,7 @@ void registerAll(Devices& devices)
             add("findings/" + name, findings, subject);
             add("step/" + name, inCore<stepper>, subject);
             add("seek/" + name, inCore<seeker>, subject);
-            add("window-step/" + name, inWindow<stepper>, subject);
-            add("window-seek/" + name, inWindow<seeker>, subject);
+            addWindowBenchmarks({subject.descriptor, subject.flags}, subject.path, devices);
         }
     }
 }
@@ -199,10 +180,13 @@ int main(int argc, char** argv)
         return 2;
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QTemporaryDir noSettings;
+    qputenv("XDG_CONFIG_HOME", noSettings.path().toLocal8Bit());
     QApplication application(argc, argv);
-    convscope::theme::apply(application);
+    convscope::theme::apply(true);
     convscope::Devices devices;
     benchmark::AddCustomContext("device", devices.list().empty() ? "none" : devices.list()[0].name);
     convscope::registerAll(devices);
+    convscope::addWindowSizeBenchmarks(devices);
     benchmark::RunSpecifiedBenchmarks();
 }

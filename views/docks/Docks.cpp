@@ -13,11 +13,6 @@
 #include <QTabBar>
 
 namespace convscope {
-namespace {
-
-constexpr double SideShare = 0.25;
-
-} // namespace
 
 Docks::Docks()
     : m_layout(&dockLayouts().front())
@@ -162,86 +157,15 @@ void Docks::showLayout()
     m_isSized = isVisible();
     if (m_states.contains(m_layout->name) && restoreState(m_states[m_layout->name]))
         return;
-    placeDocks();
+    placeDocks(*this, *m_layout);
     if (m_isSized)
-        sizeDocks();
-}
-
-void Docks::placeDocks()
-{
-    for (Dock* dock : findChildren<Dock*>()) {
-        dock->setFloating(false);
-        removeDockWidget(dock);
-    }
-    if (Dock* const side = dockNamed(m_layout->side)) {
-        addDockWidget(Qt::LeftDockWidgetArea, side);
-        side->show();
-    }
-    // Qt splits only beside a dock that has no tabs yet, and divides rows before their places.
-    const auto frontOf = [this](const DockLayout::Place& place) {
-        for (const QString& name : place.docks) {
-            if (Dock* const dock = dockNamed(name))
-                return dock;
-        }
-        return dockNamed("output");
-    };
-    for (const auto& row : m_layout->rows) {
-        addDockWidget(Qt::RightDockWidgetArea, frontOf(row.front()), Qt::Vertical);
-        frontOf(row.front())->show();
-    }
-    for (const auto& row : m_layout->rows) {
-        for (size_t i = 1; i < row.size(); ++i) {
-            splitDockWidget(frontOf(row[i - 1]), frontOf(row[i]), Qt::Horizontal);
-            frontOf(row[i])->show();
-        }
-        for (const DockLayout::Place& place : row) {
-            for (const QString& name : place.docks) {
-                if (Dock* const dock = dockNamed(name); dock && dock != frontOf(place)) {
-                    tabifyDockWidget(frontOf(place), dock);
-                    dock->show();
-                }
-            }
-        }
-    }
-    layout()->activate();
-    for (const auto& row : m_layout->rows) {
-        for (const DockLayout::Place& place : row)
-            frontOf(place)->raise();
-    }
-}
-
-void Docks::sizeDocks()
-{
-    Dock* const side = dockNamed(m_layout->side);
-    const int sideWidth = side ? int(width() * SideShare) : 0;
-    for (const auto& row : m_layout->rows) {
-        int total = 0;
-        for (const DockLayout::Place& place : row)
-            total += place.width;
-        QList<QDockWidget*> docks;
-        QList<int> widths;
-        for (const DockLayout::Place& place : row) {
-            for (const QString& name : place.docks) {
-                if (Dock* const dock = dockNamed(name)) {
-                    docks.append(dock);
-                    widths.append((width() - sideWidth) * place.width / total);
-                    break;
-                }
-            }
-        }
-        resizeDocks(docks, widths, Qt::Horizontal);
-        resizeDocks(docks, QList<int>(docks.size(), height() / int(m_layout->rows.size())),
-                    Qt::Vertical);
-    }
-    if (side)
-        resizeDocks({side}, {sideWidth}, Qt::Horizontal);
-    layout()->activate();
+        sizeDocks(*this, *m_layout);
 }
 
 void Docks::showEvent(QShowEvent* /*event*/)
 {
     if (!std::exchange(m_isSized, true) && !m_states.contains(m_layout->name))
-        sizeDocks();
+        sizeDocks(*this, *m_layout);
 }
 
 void Docks::childEvent(QChildEvent* event)

@@ -55,8 +55,7 @@ private:
     Dock* currentDock() const;
     void keepState();
     void showLayout();
-    void placeDocks();
-    void sizeDocks();
+
     void toggleMaximised(Dock* dock);
     void restoreMaximised();
     void focusNextDock(int direction);

@@ -1,6 +1,21 @@
 #include "views/docks/Layouts.h"
 
+#include "views/docks/Dock.h"
+
+#include <QLayout>
+#include <QMainWindow>
+
 namespace convscope {
+namespace {
+
+constexpr double SideShare = 0.25;
+
+Dock* dockIn(const QMainWindow& area, const QString& name)
+{
+    return area.findChild<Dock*>(name + "Dock");
+}
+
+} // namespace
 
 const std::vector<DockLayout>& dockLayouts()
 {
@@ -26,6 +41,60 @@ const std::vector<DockLayout>& dockLayouts()
          {{{{"beside"}, 1150}, {{"source", "memory", "terms", "sum", "input", "findings"}, 450}}}},
     };
     return Layouts;
+}
+
+void placeDocks(QMainWindow& area, const DockLayout& layout)
+{
+    for (Dock* dock : area.findChildren<Dock*>()) {
+        dock->setFloating(false);
+        area.removeDockWidget(dock);
+    }
+    const auto shown = [&area](const QString& name) {
+        dockIn(area, name)->show();
+        return dockIn(area, name);
+    };
+    if (!layout.side.isEmpty())
+        area.addDockWidget(Qt::LeftDockWidgetArea, shown(layout.side));
+    // Qt splits only beside a dock that has no tabs yet, so rows come first, then places, then
+    // tabs.
+    for (const auto& row : layout.rows)
+        area.addDockWidget(Qt::RightDockWidgetArea, shown(row[0].docks[0]), Qt::Vertical);
+    for (const auto& row : layout.rows) {
+        for (size_t i = 1; i < row.size(); ++i)
+            area.splitDockWidget(shown(row[i - 1].docks[0]), shown(row[i].docks[0]),
+                                 Qt::Horizontal);
+        for (const DockLayout::Place& place : row) {
+            for (const QString& name : place.docks.mid(1))
+                area.tabifyDockWidget(shown(place.docks[0]), shown(name));
+        }
+    }
+    area.layout()->activate();
+    for (const auto& row : layout.rows) {
+        for (const DockLayout::Place& place : row)
+            dockIn(area, place.docks[0])->raise();
+    }
+}
+
+void sizeDocks(QMainWindow& area, const DockLayout& layout)
+{
+    const int sideWidth = layout.side.isEmpty() ? 0 : int(area.width() * SideShare);
+    const int rowHeight = area.height() / int(layout.rows.size());
+    for (const auto& row : layout.rows) {
+        int total = 0;
+        for (const DockLayout::Place& place : row)
+            total += place.width;
+        QList<QDockWidget*> docks;
+        QList<int> widths;
+        for (const DockLayout::Place& place : row) {
+            docks.append(dockIn(area, place.docks[0]));
+            widths.append((area.width() - sideWidth) * place.width / total);
+        }
+        area.resizeDocks(docks, widths, Qt::Horizontal);
+        area.resizeDocks(docks, QList<int>(docks.size(), rowHeight), Qt::Vertical);
+    }
+    if (sideWidth > 0)
+        area.resizeDocks({dockIn(area, layout.side)}, {sideWidth}, Qt::Horizontal);
+    area.layout()->activate();
 }
 
 } // namespace convscope

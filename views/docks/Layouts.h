@@ -5,6 +5,8 @@
 
 #include <vector>
 
+class QMainWindow;
+
 namespace convscope {
 
 struct DockLayout {
@@ -24,5 +26,10 @@ struct DockLayout {
 
 /// The first is the one that a new user sees.
 const std::vector<DockLayout>& dockLayouts();
+
+/// Closes the docks that the layout does not name.
+void placeDocks(QMainWindow& area, const DockLayout& layout);
+/// Shares out the size that the area now has.
+void sizeDocks(QMainWindow& area, const DockLayout& layout);
 
 } // namespace convscope

@@ -19,6 +19,7 @@ Banner::Banner()
     , m_ran(elidedLabel("muted"))
     , m_detail(plainLabel("text", tr("Open a case, a model, a trace or a shader, choose an "
                                      "example, or paste a problem.")))
+    , m_remedies(new QWidget)
     , m_firstWrong(keyedButton("firstWrong", tr("Go to the first fault"), Qt::Key_F, Menu::Go))
     , m_details(keyedButton("details", tr("Details…"), Qt::Key_D, Menu::Problem))
 {
@@ -27,8 +28,7 @@ Banner::Banner()
     m_detail->setObjectName("verdictDetail");
     m_detail->setWordWrap(true);
 
-    m_firstWrong->hide();
-    m_details->hide();
+    m_remedies->hide();
     connect(m_details, &QPushButton::clicked, this, [this] {
         auto* const box = new QMessageBox(QMessageBox::NoIcon, tr("Diagnosis"),
                                           qt(runText(*m_run)).trimmed(), QMessageBox::Close, this);
@@ -44,12 +44,20 @@ Banner::Banner()
     grid->addWidget(m_headline, 0, 0);
     grid->addWidget(m_ran, 0, 1);
     grid->addWidget(m_detail, 1, 0, 1, 2);
-    grid->addWidget(m_details, 0, 2, 2, 1);
-    grid->addWidget(m_firstWrong, 0, 3, 2, 1);
+    grid->addWidget(m_remedies, 0, 2, 2, 1);
+    auto* const buttons = new QHBoxLayout(m_remedies);
+    buttons->setContentsMargins({});
+    buttons->addWidget(m_details);
+    buttons->addWidget(m_firstWrong);
     grid->setColumnStretch(1, 1);
     body().addLayout(grid);
     connect(m_firstWrong, &QPushButton::clicked, this,
             [this] { Q_EMIT moveRequested([](Session& session) { session.selectFirstWrong(); }); });
+}
+
+void Banner::addButton(QPushButton* button)
+{
+    static_cast<QBoxLayout*>(m_remedies->layout())->insertWidget(1, button);
 }
 
 void Banner::setStale(bool stale)
@@ -109,15 +117,13 @@ void Banner::showRun()
     m_firstWrong->setText(found         ? tr("Go to the finding")
                           : run.program ? tr("Go to first wrong step")
                                         : tr("Go to first wrong output"));
-    m_firstWrong->setVisible(!run.isGood() && !m_concealing);
-    m_details->setVisible(!run.isGood() && !m_concealing);
+    m_remedies->setVisible(!run.isGood() && !m_concealing);
     const bool rounding = run.verdict() == Verdict::Rounding && !found;
     setProperty("state", m_stale || undecided ? "stale"
                          : run.isGood()       ? "good"
                          : rounding           ? "rounding"
                                               : "bad");
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{this, m_headline, m_details, m_firstWrong})
+    for (QWidget* widget : findChildren<QWidget*>() << this)
         style()->polish(widget);
     update();
 }

@@ -13,6 +13,8 @@ class Banner final : public View {
 public:
     Banner();
 
+    void addButton(QPushButton* button);
+
     /// The files behind the run have changed, and do not run as they are now.
     void setStale(bool stale);
     /// It says so only while nothing is open.
@@ -28,6 +30,8 @@ private:
     QLabel* m_headline;
     QLabel* m_ran;
     QLabel* m_detail;
+    /// The buttons, which show only when something is wrong.
+    QWidget* m_remedies;
     QPushButton* m_firstWrong;
     QPushButton* m_details;
     std::shared_ptr<const Run> m_run;

@@ -56,7 +56,7 @@ Q_SIGNALS:
     void failed(const QString& message);
     /// Comes before `failed`, with the files whose mending might help.
     void shaderFailed(const convscope::PathRequest& path, const std::vector<std::string>& files);
-    void saved(const QString& file);
+
     void loadingChanged(bool loading);
     /// `percent` is negative if it cannot be told.
     void advanced(const QString& activity, int percent);

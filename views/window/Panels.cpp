@@ -26,6 +26,7 @@
 #include "views/window/Highlighting.h"
 #include "views/window/Opener.h"
 
+#include "views/commands/Command.h"
 #include "views/window/ShaderWatcher.h"
 
 #include <QBoxLayout>
@@ -104,6 +105,8 @@ Panels::Panels(Controller& controller, Opener& opener, Docks& docks, QHBoxLayout
     auto* const sharing = new Sharing(controller, qobject_cast<QWidget*>(opener.parent()));
     connect(add("notes", new NotesView(*sharing)), &NotesView::wantsShowing, this,
             [&docks] { docks.reveal("notes"); });
+    m_banner->addButton(
+        commandButton(sharing->findChild<Command*>("copyMarkdown"), tr("Copy report")));
 
     connect(new ShaderWatcher(controller), &ShaderWatcher::staleChanged, m_banner,
             &Banner::setStale);

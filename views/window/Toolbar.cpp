@@ -117,8 +117,7 @@ Command* Toolbar::commandNamed(const char* name) const
 
 void Toolbar::addButton(const char* command, const QString& text)
 {
-    if (commandNamed(command))
-        layout()->addWidget(commandButton(commandNamed(command), text));
+    layout()->addWidget(commandButton(commandNamed(command), text));
 }
 
 QMenu* Toolbar::addMenu(const char* name, const QString& text, QMenu* menu)
