@@ -36,6 +36,7 @@ SourceView::SourceView()
     m_file->setMaximumWidth(220);
     m_file->hide();
     m_lane->setObjectName("lane");
+    m_lane->setAccessibleName(tr("Selected lane"));
     m_lane->setKeyboardTracking(false);
     m_lane->hide();
     header().addWidget(m_file);
