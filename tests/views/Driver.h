@@ -79,7 +79,14 @@ public:
         settle();
     }
 
-    void click(const QString& button) { click(find<QAbstractButton>(button), {8, 8}); }
+    /// Of several with that name, the one that shows.
+    void click(const QString& name)
+    {
+        const QList<QAbstractButton*> buttons = window.findChildren<QAbstractButton*>(name);
+        const auto shown = std::ranges::find_if(buttons, &QWidget::isVisible);
+        REQUIRE(shown != buttons.end());
+        click(**shown, {8, 8});
+    }
 
     /// Opens a command's menu, and clicks it there.
     void pick(const QString& name)

@@ -34,6 +34,9 @@ QPushButton#export:enabled, QPushButton[role="main"]:enabled { background: #2f6f
 QPushButton[role="tab"] { background: none; color: @muted; padding: 2px 6px; font-size: 12px; }
 QPushButton[role="tab"]:checked { background: @control; color: @text; }
 QPushButton[role="link"] { background: none; color: @link; padding: 2px 0; font-size: 12px; }
+QPushButton[role="tab"]:disabled, QPushButton[role="link"]:disabled { color: @hatch; }
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { background: @field; border: 1px solid @muted; width: 12px; height: 12px; }
+QRadioButton::indicator:unchecked { border-radius: 7px; }
 QToolButton::menu-indicator { image: none; }
 QComboBox::drop-down { border: none; width: 0; }
 QLineEdit { background: @field; border: 1px solid transparent; border-radius: 5px; padding: 5px 9px; }

@@ -123,7 +123,7 @@ void Banner::showRun()
                          : run.isGood()       ? "good"
                          : rounding           ? "rounding"
                                               : "bad");
-    for (QWidget* widget : findChildren<QWidget*>() << this)
+    for (QWidget* widget : findChildren<QWidget*>() + QWidgetList{this})
         style()->polish(widget);
     update();
 }

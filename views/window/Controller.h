@@ -57,6 +57,8 @@ Q_SIGNALS:
     /// Comes before `failed`, with the files whose mending might help.
     void shaderFailed(const convscope::PathRequest& path, const std::vector<std::string>& files);
 
+    /// A file has been written.
+    void saved(const QString& file);
     void loadingChanged(bool loading);
     /// `percent` is negative if it cannot be told.
     void advanced(const QString& activity, int percent);

@@ -78,6 +78,8 @@ MainWindow::MainWindow(Devices& devices)
     connect(m_opener, &Opener::layersListed, layers, &QWidget::show);
     connect(layers, &QPushButton::clicked, m_opener, &Opener::showLayers);
     connect(&m_controller, &Controller::failed, message, &MessageBar::showMessage);
+    connect(&m_controller, &Controller::saved, message,
+            [message](const QString& file) { message->showMessage(tr("Saved %1").arg(file)); });
     connect(&m_controller, &Controller::opened, this, [this, message](const FramePointer& frame) {
         message->hide();
         setWindowTitle(qt(descriptorOf(frame->problem()) + " – convscope"));
