@@ -2,6 +2,7 @@
 #include "debugger/LaunchDraft.h"
 #include "debugger/UserShader.h"
 #include "process/Words.h"
+#include "spirv/Compiler.h"
 
 #include <cstring>
 #include <filesystem>
@@ -40,7 +41,7 @@ void writeNewFile(const std::string& file, std::string_view text)
 Outcome initCommand(const Options& options, Devices& /*devices*/)
 {
     const std::string& shader = options.path.shader;
-    if (!isShaderFile(shader))
+    if (!isShaderName(shader))
         refuse("{}: by its name it is not GLSL, HLSL or SPIR-V, such as conv.comp", shader);
     const std::string file = options.launchFile.empty() ? launchFileOf(shader) : options.launchFile;
     if (extensionOf(file) != ".json")

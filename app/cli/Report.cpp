@@ -25,15 +25,12 @@ const ReportFormat& chosenFormat(const Options& options)
 
 Session reportedSession(const Options& options, Devices& devices)
 {
-    if (showsSavedTrace(options.request, options.path))
-        return Session(openTrace(options.request.source, options.path));
     if (options.path.name == "all")
         refuse("a report is of one path's run; choose it with --path");
-    Session session(std::make_shared<const Run>(
-        runPath(openCase(options.request, options.path), options.path, devices)));
-    session.selectOpening();
-    session.selectFirstWrong();
-    return session;
+    return openSession(options.request, options.path, devices, [](Session& session) {
+        session.selectOpening();
+        session.selectFirstWrong();
+    });
 }
 
 /// The trace to save with the report: the one that was asked for, or one that a script needs.

@@ -61,24 +61,21 @@ std::string positionText(const Frame& frame)
     return text + '\n';
 }
 
-Session openSession(const Options& options, Devices& devices)
+Session steppedSession(const Options& options, Devices& devices)
 {
-    if (showsSavedTrace(options.request, options.path))
-        return Session(openTrace(options.request.source, options.path));
-    Session session(std::make_shared<const Run>(
-        runPath(openCase(options.request, options.path), options.path, devices)));
-    if (options.target.output.empty()) {
-        session.selectOutput(0);
-        session.selectFirstWrong();
-    }
-    return session;
+    return openSession(options.request, options.path, devices, [&options](Session& session) {
+        if (options.target.output.empty()) {
+            session.selectOutput(0);
+            session.selectFirstWrong();
+        }
+    });
 }
 
 } // namespace
 
 Outcome stepCommand(const Options& options, Devices& devices)
 {
-    Session session = openSession(options, devices);
+    Session session = steppedSession(options, devices);
     moveTo(session, options.target);
     const Frame frame = session.frame();
     const Run& run = session.run();

@@ -58,12 +58,7 @@ ExitStatus saveAnimation(const Options& options, Devices& devices)
 {
     PathRequest path = options.path;
     path.progress = [](std::string_view, double) { return !Interruption::hasCome(); };
-    const bool saved = showsSavedTrace(options.request, path);
-    Session session = saved ? Session(openTrace(options.request.source, path))
-                            : Session(std::make_shared<const Run>(
-                                runPath(openCase(options.request, path), path, devices)));
-    if (!saved)
-        session.selectOpening();
+    Session session = openSession(options.request, path, devices);
     moveTo(session, options.target);
     const Frame frame = session.frame();
     if (!frame.unit)

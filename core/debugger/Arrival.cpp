@@ -7,6 +7,7 @@
 #include "io/pasted/Pasted.h"
 #include "io/tensors/Matrix.h"
 #include "io/tensors/TensorFile.h"
+#include "spirv/Compiler.h"
 #include "tensor/InputError.h"
 
 #include <filesystem>
@@ -27,7 +28,7 @@ Arrival arrivalOfLine(const std::string& text, const CaseRequest& request, Arriv
 Arrival arrivalOfFile(const CaseRequest& request)
 {
     const std::string& file = request.source;
-    if (isShaderFile(file) || isLaunchFile(file))
+    if (isShaderName(file) || isLaunchFile(file))
         return {Arrival::Shader};
     if (extensionOf(file) == ".npz")
         return {ZipReader(file).contains("weights.npy") ? Arrival::WholeCase : Arrival::OneTensor};

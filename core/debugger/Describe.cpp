@@ -191,4 +191,20 @@ std::vector<Index> findWrongUnits(const Run& run)
     return units;
 }
 
+std::vector<const Fold*> presentFolds(const Frame& frame, size_t buffer)
+{
+    const UnitOutline& outline = frame.unit->outline;
+    const Phase* const phase = outline.phaseAt(frame.selection.position.step);
+    const auto isPresent = [phase](const Fold& fold) {
+        return fold.phases.empty() || (phase && std::ranges::count(fold.phases, phase->name) > 0);
+    };
+    const std::vector<Fold>& all = outline.buffers[buffer].folds;
+    std::vector<const Fold*> present;
+    for (const Fold& fold : all) {
+        if (isPresent(fold) || std::ranges::none_of(all, isPresent))
+            present.push_back(&fold);
+    }
+    return present;
+}
+
 } // namespace convscope

@@ -17,4 +17,7 @@ std::string whyNoSteps(const Run& run);
 /// As Frame::wrongUnits describes them.
 std::vector<Index> findWrongUnits(const Run& run);
 
+/// The shapes that a buffer has in the frame's phase; all of them, if none names that phase.
+std::vector<const Fold*> presentFolds(const Frame& frame, size_t buffer);
+
 } // namespace convscope

@@ -24,6 +24,16 @@ bool showsSavedTrace(const CaseRequest& request, const PathRequest& path)
     return isTraceFile(request.source) && request.flags.empty() && !path.isChosen();
 }
 
+Session openSession(const CaseRequest& request, const PathRequest& path, Devices& devices,
+                    const std::function<void(Session&)>& start)
+{
+    if (showsSavedTrace(request, path))
+        return Session(openTrace(request.source, path));
+    Session session(std::make_shared<const Run>(runPath(openCase(request, path), path, devices)));
+    start(session);
+    return session;
+}
+
 void moveTo(Session& session, const Target& target)
 {
     const Run& run = session.run();

@@ -14,6 +14,10 @@ Case openCase(const CaseRequest& request, const PathRequest& path = {});
 /// Whether the request is to see a trace as it was saved, not to run its case again.
 bool showsSavedTrace(const CaseRequest& request, const PathRequest& path);
 
+/// A trace opens where it was saved. Anything else is run, and `start` makes its first selection.
+Session openSession(const CaseRequest& request, const PathRequest& path, Devices& devices,
+                    const std::function<void(Session&)>& start = &Session::selectOpening);
+
 /// A place that the user named. Each part may be absent.
 struct Target {
     Shape output;

@@ -1,5 +1,6 @@
 #include "debugger/UserShader.h"
 
+#include "spirv/Compiler.h"
 #include "spirv/launch/Launch.h"
 
 #include <filesystem>
@@ -23,11 +24,6 @@ std::string readLaunch(const std::string& shader)
 
 } // namespace
 
-bool isShaderFile(const std::string& file)
-{
-    return isShaderName(file);
-}
-
 bool isLaunchFile(const std::string& file)
 {
     return extensionOf(file) == ".json"
@@ -36,7 +32,7 @@ bool isLaunchFile(const std::string& file)
 
 std::string launchFileOf(const std::string& file)
 {
-    return isShaderFile(file) ? fs::path(file).replace_extension(".json").string() : file;
+    return isShaderName(file) ? fs::path(file).replace_extension(".json").string() : file;
 }
 
 SourceReader readerBesideShader(const std::string& file, std::vector<std::string>& files)

@@ -7,8 +7,6 @@
 
 namespace convscope {
 
-/// By its name: GLSL, HLSL or SPIR-V.
-bool isShaderFile(const std::string& file);
 /// JSON with a launch file's keys, and not a case file's.
 bool isLaunchFile(const std::string& file);
 /// A launch file itself, or the place of a shader's: beside it, ending in .json.

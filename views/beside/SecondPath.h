@@ -4,6 +4,7 @@
 
 #include "debugger/exploring/Difference.h"
 #include "views/window/Controller.h"
+#include "views/window/PathList.h"
 
 namespace convscope {
 
@@ -22,12 +23,6 @@ struct Pairing {
     Index output() const { return frames[0]->selection.element; }
 };
 using PairingPointer = std::shared_ptr<const Pairing>;
-
-/// What tells one path from another, whatever its settings.
-inline auto kernelOf(const PathRequest& path)
-{
-    return std::tuple(path.name, path.shader, path.command);
-}
 
 /// "A=1 B=2", as the user types them.
 QString definesLine(const Defines& defines);

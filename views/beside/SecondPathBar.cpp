@@ -2,14 +2,12 @@
 
 #include "debugger/Suiting.h"
 #include "views/drawing/Theme.h"
-#include "views/window/Choice.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QTextDocument>
 
 namespace convscope {
 namespace {
@@ -25,7 +23,7 @@ bool isShaderPath(const PathRequest& path)
 SecondPathBar::SecondPathBar(Controller& controller, SecondPath& second)
     : m_controller(controller)
     , m_second(second)
-    , m_choice(new Choice(tr("Second")))
+    , m_choice(new PathList(tr("Second")))
     , m_defines(new QLineEdit)
     , m_interpret(new QCheckBox(tr("On the interpreter")))
     , m_run(dialogButton("runSecond", tr("Run")))
@@ -53,14 +51,14 @@ SecondPathBar::SecondPathBar(Controller& controller, SecondPath& second)
     connect(&controller, &Controller::opened, this, [this](const FramePointer& frame) {
         setEnabled(true);
         m_hasDump = frame->run->data.actual.has_value();
-        remember(m_controller.path());
+        m_choice->remember(m_controller.path());
         showPaths();
     });
     connect(&second, &SecondPath::pathChanged, this, [this] {
         const PathRequest& path = *m_second.path();
         m_defines->setText(definesLine(path.defines));
         m_interpret->setChecked(path.interpret);
-        remember(path);
+        m_choice->remember(path);
         showPaths();
     });
 }
@@ -74,41 +72,11 @@ void SecondPathBar::ask()
     m_choice->showPopup();
 }
 
-void SecondPathBar::remember(const PathRequest& path)
-{
-    if (path.shader.empty() && path.command.empty())
-        return;
-    const auto known = std::ranges::find(m_own, kernelOf(path), kernelOf);
-    (known == m_own.end() ? m_own.emplace_back() : *known) = path;
-}
-
 void SecondPathBar::showPaths()
 {
-    m_choice->clear();
-    m_items.clear();
-    const auto add = [this](const PathRequest& path, std::string_view text, std::string_view help) {
-        m_items.push_back(path);
-        m_choice->addItem(qt(text));
-        m_choice->setItemData(m_choice->count() - 1, Qt::convertFromPlainText(qt(help)),
-                              Qt::ToolTipRole);
-    };
-    for (const Path& path : builtInPaths())
-        add({std::string(path.name)}, path.name, path.summary);
-    if (m_hasDump)
-        add({std::string(DumpPath)}, DumpPath, "the case's own output");
-    for (const PathRequest& path : m_own)
-        add(path, fileNameOf(path.shader) + path.command, path.shader + path.command);
-
     const std::optional<PathRequest>& chosen = m_second.path();
-    int index = -1;
-    if (chosen) {
-        index = int(std::ranges::find(m_items, kernelOf(*chosen), kernelOf) - m_items.begin());
-        if (index == std::ssize(m_items))
-            add(*chosen, chosen->name, "as it was chosen");
-    }
+    m_choice->showPaths(m_hasDump, chosen ? &*chosen : nullptr, chosen ? chosen->name : "");
     m_choice->addItem(tr("your shader…"));
-    m_choice->setCurrentIndex(index);
-
     m_defines->setEnabled(chosen && chosen->command.empty() && chosen->name != DumpPath);
     m_interpret->setVisible(chosen && isShaderPath(*chosen));
     m_run->setEnabled(chosen.has_value());
@@ -117,8 +85,8 @@ void SecondPathBar::showPaths()
 void SecondPathBar::chooseItem(int item)
 {
     m_choice->clearFocus();
-    if (item < std::ssize(m_items))
-        return run(m_items[size_t(item)]);
+    if (const PathRequest* const path = m_choice->pathAt(item))
+        return run(*path);
     showPaths();
     askForShader();
 }

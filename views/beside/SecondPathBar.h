@@ -9,7 +9,7 @@ class QLineEdit;
 
 namespace convscope {
 
-class Choice;
+class PathList;
 
 /// Chooses the second path, its defines and where it runs. A program is offered only if the user
 /// has run it as the main path.
@@ -23,7 +23,6 @@ public:
     void ask();
 
 private:
-    void remember(const PathRequest& path);
     void showPaths();
     void chooseItem(int item);
     void askForShader();
@@ -33,14 +32,11 @@ private:
 
     Controller& m_controller;
     SecondPath& m_second;
-    Choice* m_choice;
+    PathList* m_choice;
     QLineEdit* m_defines;
     QCheckBox* m_interpret;
     QPushButton* m_run;
     bool m_hasDump = false;
-    std::vector<PathRequest> m_own;
-    /// For each item but the last, which asks for a shader.
-    std::vector<PathRequest> m_items;
 };
 
 } // namespace convscope

@@ -42,11 +42,6 @@ Command::Command(QObject* owner, Menu menu, const QString& name, const QString& 
     setShortcuts(keys);
 }
 
-QString Command::keysText() const
-{
-    return keysOf(*this);
-}
-
 QString keysOf(const QAction& action)
 {
     QStringList names;

@@ -19,7 +19,6 @@ public:
             const QList<QKeySequence>& keys = {});
 
     Menu home() const { return m_home; }
-    QString keysText() const;
 
 private:
     Menu m_home;

@@ -75,7 +75,7 @@ private:
 
     static constexpr double CaptionHeight = 15;
 
-    std::vector<ShownFold> presentFolds() const;
+    std::vector<ShownFold> shownFolds() const;
     QRectF addCard(const QString& title, const QRectF& area);
     void addOperands(QRectF room);
     void addMemory(QRectF room, const std::vector<ShownFold>& folds);

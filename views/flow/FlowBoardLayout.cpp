@@ -1,4 +1,5 @@
 // Which grids a FlowBoard has, and where.
+#include "debugger/Describe.h"
 #include "views/drawing/Raster.h"
 #include "views/drawing/Theme.h"
 #include "views/flow/FlowBoard.h"
@@ -38,7 +39,7 @@ FlowBoard::FlowBoard(const Frame& frame, const Movement& movement, const QRectF&
     , m_movement(movement)
     , m_colors{frame.run, theme::ground()}
 {
-    const std::vector<ShownFold> folds = presentFolds();
+    const std::vector<ShownFold> folds = shownFolds();
     const ProgramInfo& info = frame.run->program->info();
     const double gap = std::clamp(room.width() / 55, 4.0, 36.0);
     const double share =
@@ -62,21 +63,15 @@ FlowBoard::FlowBoard(const Frame& frame, const Movement& movement, const QRectF&
     scaleSums();
 }
 
-std::vector<FlowBoard::ShownFold> FlowBoard::presentFolds() const
+std::vector<FlowBoard::ShownFold> FlowBoard::shownFolds() const
 {
     const UnitOutline& outline = m_frame.unit->outline;
-    const Phase* const phase = outline.phaseAt(m_frame.selection.position.step);
-    const auto isPresent = [phase](const Fold& fold) {
-        return fold.phases.empty() || (phase && std::ranges::count(fold.phases, phase->name) > 0);
-    };
     std::vector<ShownFold> folds;
     for (size_t i = 0; i < outline.buffers.size(); ++i) {
-        const Buffer& buffer = outline.buffers[i];
-        for (const Fold& fold : buffer.folds) {
-            if (buffer.role != Role::Registers
-                && (isPresent(fold) || std::ranges::none_of(buffer.folds, isPresent)))
-                folds.push_back({int(i), fold});
-        }
+        if (outline.buffers[i].role == Role::Registers)
+            continue;
+        for (const Fold* fold : presentFolds(m_frame, i))
+            folds.push_back({int(i), *fold});
     }
     return folds;
 }

@@ -1,5 +1,6 @@
 #include "views/panels/MemoryView.h"
 
+#include "debugger/Describe.h"
 #include "views/panels/BankStrip.h"
 #include "views/panels/FoldBoard.h"
 #include "views/panels/MemoryLook.h"
@@ -132,21 +133,11 @@ void MemoryView::chooseFolds()
     m_folds.clear();
     if (frame().stepCount() == 0)
         return;
-    const UnitOutline& outline = frame().unit->outline;
-    const Phase* const phase = outline.phaseAt(frame().selection.position.step);
-    for (size_t buffer = 0; buffer < outline.buffers.size(); ++buffer) {
-        const std::vector<Fold>& folds = outline.buffers[buffer].folds;
-        const auto isCurrent = [&](const Fold& fold) {
-            return fold.phases.empty()
-                   || (phase && std::ranges::count(fold.phases, phase->name) > 0);
-        };
-        const bool anyCurrent = std::ranges::any_of(folds, isCurrent);
-        for (const Fold& fold : folds) {
-            if (!isCurrent(fold) && anyCurrent)
-                continue;
-            m_folds.push_back({int(buffer), &fold});
+    for (size_t buffer = 0; buffer < frame().unit->outline.buffers.size(); ++buffer) {
+        for (const Fold* fold : presentFolds(frame(), buffer)) {
+            m_folds.push_back({int(buffer), fold});
             if (m_device && m_device->memoryOf(int(buffer)))
-                m_folds.push_back({int(buffer), &fold, true});
+                m_folds.push_back({int(buffer), fold, true});
         }
     }
 }

@@ -110,7 +110,7 @@ QAction* TimelineView::addControl(const QString& name, const QString& text, cons
 {
     auto* const action = new Command(this, Menu::Debug, name, help, keys);
     action->setIconText(text);
-    action->setToolTip(keys.isEmpty() ? help : QString("%1 (%2)").arg(help, action->keysText()));
+    action->setToolTip(keys.isEmpty() ? help : QString("%1 (%2)").arg(help, keysOf(*action)));
     action->setEnabled(false);
     if (!text.isEmpty()) {
         auto* const button = new QToolButton;

@@ -131,10 +131,7 @@ void Controller::retry()
 void Controller::open(const CaseRequest& request, const PathRequest& path, const Target& target)
 {
     load(path, Keeping::Stops, [=, this](const PathRequest& watched) {
-        Session session = showsSavedTrace(request, watched)
-                              ? Session(openTrace(request.source, watched))
-                              : openingSessionOf(convscope::runPath(openCase(request, watched),
-                                                                    watched, m_devices));
+        Session session = openSession(request, watched, m_devices);
         moveTo(session, target);
         return session;
     });

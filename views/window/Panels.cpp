@@ -56,7 +56,7 @@ Panel* Panels::add(const QString& name, Panel* panel)
 Panels::Panels(Controller& controller, Opener& opener, Docks& docks, QHBoxLayout& corner)
     : QObject(&docks)
     , m_controller(controller)
-    , m_opener(opener)
+
     , m_docks(docks)
     , m_corner(corner)
     , m_highlighting(new Highlighting(controller))
@@ -93,7 +93,7 @@ Panels::Panels(Controller& controller, Opener& opener, Docks& docks, QHBoxLayout
     FindingsView* const findings = add("findings", new FindingsView);
     LanesView* const lanes = add("lanes", new LanesView);
     StopsView* const stops = add("stops", new StopsView);
-    nameTabs(findings, lanes, stops);
+    nameTabs(memory, findings, lanes, stops);
     connect(stops, &StopsView::lineChosen, source, [&docks] { docks.reveal("source"); });
     connect(stops, &StopsView::lineChosen, source, &SourceView::reveal);
 
@@ -122,10 +122,12 @@ void Panels::setNavigator(View* navigator)
 }
 
 /// A hidden view is not refreshed, so it cannot keep its own tab up to date.
-void Panels::nameTabs(View* findings, View* lanes, View* stops)
+void Panels::nameTabs(View* memory, View* findings, View* lanes, View* stops)
 {
     connect(&m_controller, &Controller::opened, this, [=, this](const FramePointer& frame) {
         const Run& run = *frame->run;
+        memory->setWindowTitle(run.program && !run.program->info().lanesAreThreads ? tr("Scratch")
+                                                                                   : tr("LDS"));
         findings->setWindowTitle(tr("Findings: %1").arg(run.inspection.findings.size()));
         lanes->setWindowTitle(run.program ? qt(capitalised(run.program->info().laneNoun) + 's')
                                           : tr("Lanes"));

@@ -30,10 +30,10 @@ private:
     template <class Panel>
     Panel* add(const QString& name, Panel* panel);
     void setNavigator(View* navigator);
-    void nameTabs(View* findings, View* lanes, View* stops);
+    void nameTabs(View* memory, View* findings, View* lanes, View* stops);
 
     Controller& m_controller;
-    Opener& m_opener;
+
     Docks& m_docks;
     QHBoxLayout& m_corner;
     Highlighting* m_highlighting;

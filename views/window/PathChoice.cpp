@@ -4,21 +4,11 @@
 #include "views/drawing/Theme.h"
 
 #include <QInputDialog>
-#include <QTextDocument>
 
 namespace convscope {
-namespace {
-
-bool isSamePath(const PathRequest& first, const PathRequest& second)
-{
-    return first.name == second.name && first.shader == second.shader
-           && first.command == second.command;
-}
-
-} // namespace
 
 PathChoice::PathChoice(Controller& controller)
-    : Choice(tr("Path"))
+    : PathList(tr("Path"))
     , m_controller(controller)
 {
     connect(this, &QComboBox::activated, this, &PathChoice::choose);
@@ -36,51 +26,24 @@ PathChoice::PathChoice(Controller& controller)
     });
 }
 
-void PathChoice::remember(const PathRequest& path)
-{
-    if (path.shader.empty() && path.command.empty())
-        return;
-    const auto known = std::ranges::find_if(
-        m_own, [&](const PathRequest& other) { return isSamePath(other, path); });
-    (known == m_own.end() ? m_own.emplace_back() : *known) = path;
-}
-
 void PathChoice::showRun(const Run& run)
 {
-    clear();
-    m_items.clear();
-    const auto add = [this](const PathRequest& path, std::string_view text, std::string_view help) {
-        m_items.push_back(path);
-        addItem(qt(text));
-        setItemData(count() - 1, Qt::convertFromPlainText(qt(help)), Qt::ToolTipRole);
-    };
-    for (const Path& path : builtInPaths())
-        add({std::string(path.name)}, path.name, path.summary);
-    if (run.data.actual)
-        add({std::string(DumpPath)}, DumpPath, "the case's own output");
-    for (const PathRequest& path : m_own)
-        add(path, fileNameOf(path.shader) + path.command, path.shader + path.command);
-    const auto open = std::ranges::find_if(
-        m_items, [this](const PathRequest& path) { return isSamePath(path, m_controller.path()); });
-    const auto index = int(open - m_items.begin());
-    if (open == m_items.end())
-        add(m_controller.path(), run.path, "as the trace has it");
+    showPaths(run.data.actual.has_value(), &m_controller.path(), run.path);
     addItems({tr("your shader…"), tr("your program…")});
-    setCurrentIndex(index);
 }
 
 void PathChoice::choose(int item)
 {
-    if (const auto paths = int(m_items.size()); item >= paths) {
+    if (!pathAt(item)) {
         showRun(*m_controller.frame()->run);
-        if (item == paths)
-            Q_EMIT shaderWanted();
-        else
+        if (item == count() - 1)
             askForProgram();
+        else
+            Q_EMIT shaderWanted();
         return;
     }
-    const PathRequest& chosen = m_items[size_t(item)];
-    if (isSamePath(chosen, m_controller.path()))
+    const PathRequest& chosen = *pathAt(item);
+    if (kernelOf(chosen) == kernelOf(m_controller.path()))
         return m_controller.runPath(m_controller.path());
     PathRequest path = withoutPath(m_controller.path());
     path.name = chosen.name;

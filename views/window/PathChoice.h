@@ -1,13 +1,12 @@
 #pragma once
 
-#include "views/window/Choice.h"
 #include "views/window/Controller.h"
+#include "views/window/PathList.h"
 
 namespace convscope {
 
-/// The built-in paths, the user's shaders and programs so far, and a way to add one. A program
-/// comes only from what the user typed, never from an item's text or from a trace.
-class PathChoice final : public Choice {
+/// Chooses the main path, and asks for a shader or a program to add.
+class PathChoice final : public PathList {
     Q_OBJECT
 
 public:
@@ -17,15 +16,11 @@ Q_SIGNALS:
     void shaderWanted();
 
 private:
-    void remember(const PathRequest& path);
     void showRun(const Run& run);
     void choose(int item);
     void askForProgram();
 
     Controller& m_controller;
-    std::vector<PathRequest> m_own;
-    /// For each item but the last two, which ask. Only the path and its defines count.
-    std::vector<PathRequest> m_items;
     QString m_typedCommand;
 };
 

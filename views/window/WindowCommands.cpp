@@ -1,8 +1,8 @@
 #include "views/window/WindowCommands.h"
 
 #include "debugger/Suiting.h"
+#include "views/commands/CommandPalette.h"
 #include "views/commands/KeySheet.h"
-#include "views/commands/Palette.h"
 #include "views/drawing/Theme.h"
 #include "views/window/ComparisonDialog.h"
 #include "views/window/EditorDialog.h"
@@ -136,7 +136,7 @@ void addHelpCommands(QWidget& window, const QMenuBar& menus)
                    {"palette",
                     QObject::tr("Find a command…"),
                     {Qt::CTRL | Qt::SHIFT | Qt::Key_P},
-                    [&] { (new Palette(menus, &window))->open(); }},
+                    [&] { (new CommandPalette(menus, &window))->open(); }},
                    {"keys",
                     QObject::tr("Keys"),
                     {Qt::Key_F1},

@@ -45,8 +45,6 @@ public:
     /// store the same. `onDevice` says so.
     void checkOutput(const Judgement& judgement, bool onDevice);
     void add(Finding finding) { m_findings.add(std::move(finding)); }
-    /// For a finding of an earlier inspection, which this one may have made again.
-    void addIfNew(Finding finding) { m_findings.add(std::move(finding), false); }
 
     Inspection result() const;
 

@@ -1,4 +1,4 @@
-#include "views/commands/Palette.h"
+#include "views/commands/CommandPalette.h"
 
 #include "views/drawing/Theme.h"
 
@@ -32,7 +32,7 @@ std::optional<int> relevance(const MenuItem& item, const QStringList& words)
 
 } // namespace
 
-Palette::Palette(const QMenuBar& menus, QWidget* window)
+CommandPalette::CommandPalette(const QMenuBar& menus, QWidget* window)
     : QDialog(window)
     , m_query(new QLineEdit)
     , m_list(new QTreeWidget)
@@ -57,13 +57,13 @@ Palette::Palette(const QMenuBar& menus, QWidget* window)
     column->addWidget(m_query);
     column->addWidget(m_list);
 
-    connect(m_query, &QLineEdit::textChanged, this, &Palette::showMatches);
-    connect(m_query, &QLineEdit::returnPressed, this, &Palette::runCurrent);
-    connect(m_list, &QTreeWidget::itemClicked, this, &Palette::runCurrent);
+    connect(m_query, &QLineEdit::textChanged, this, &CommandPalette::showMatches);
+    connect(m_query, &QLineEdit::returnPressed, this, &CommandPalette::runCurrent);
+    connect(m_list, &QTreeWidget::itemClicked, this, &CommandPalette::runCurrent);
     showMatches();
 }
 
-void Palette::showMatches()
+void CommandPalette::showMatches()
 {
     const QStringList words = m_query->text().split(' ', Qt::SkipEmptyParts);
     std::multimap<int, int, std::greater<>> ranked;
@@ -88,7 +88,7 @@ void Palette::showMatches()
         m_list->setCurrentItem(m_list->topLevelItem(0));
 }
 
-void Palette::runCurrent()
+void CommandPalette::runCurrent()
 {
     const QTreeWidgetItem* const row = m_list->currentItem();
     if (!row || row->isDisabled())
@@ -99,7 +99,7 @@ void Palette::runCurrent()
     accept();
 }
 
-void Palette::keyPressEvent(QKeyEvent* event)
+void CommandPalette::keyPressEvent(QKeyEvent* event)
 {
     const int key = event->key();
     if (key == Qt::Key_Up || key == Qt::Key_Down || key == Qt::Key_PageUp

@@ -10,11 +10,11 @@ class QTreeWidget;
 namespace convscope {
 
 /// Finds any item of the menus by a few typed letters, and shows its keys.
-class Palette final : public QDialog {
+class CommandPalette final : public QDialog {
     Q_OBJECT
 
 public:
-    Palette(const QMenuBar& menus, QWidget* window);
+    CommandPalette(const QMenuBar& menus, QWidget* window);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
