@@ -15,7 +15,7 @@ bool FindingSet::countAgain(FindingKind kind, bool isError, const SourceLine& li
     return false;
 }
 
-void FindingSet::add(Finding finding)
+void FindingSet::add(Finding finding, bool counts)
 {
     const auto site = [](const Finding& each) {
         return std::tie(each.kind, each.isError, each.line, each.buffer);
@@ -23,7 +23,7 @@ void FindingSet::add(Finding finding)
     const auto known = std::ranges::find(m_findings, site(finding), site);
     if (known == m_findings.end())
         m_findings.push_back(std::move(finding));
-    else
+    else if (counts)
         known->count += finding.count;
 }
 

@@ -53,8 +53,8 @@ struct Finding {
 /// Keeps one finding for each kind, line and buffer.
 class FindingSet {
 public:
-    /// At a known site it only adds to the count.
-    void add(Finding finding);
+    /// At a known site it only adds to the count, and not even that unless `counts`.
+    void add(Finding finding, bool counts = true);
     /// Counts one more at a site if it has a finding already, so that no text need be made.
     bool countAgain(FindingKind kind, bool isError, const SourceLine& line,
                     const std::string& buffer);
