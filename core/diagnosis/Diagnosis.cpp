@@ -40,6 +40,11 @@ Diagnosis diagnose(const Case& data, const Judgement& judgement, const Progress&
         if (!diagnosis.confirmed())
             diagnosis.structure = structureOf(data.problem, judgement.actual, search.bestExpected(),
                                               search.leftOver());
+        if (!diagnosis.structure.empty() && !diagnosis.explanations.empty()
+            && diagnosis.explanations[0].explains < 1)
+            diagnosis.structure.insert(
+                diagnosis.structure.begin(),
+                "What follows is of the outputs that the replay does not reproduce.");
     }
     diagnosis.blindSpots = blindSpotsOf(data);
     if (data.problem.activation == Activation::Relu6 && !data.problem.isInteger()

@@ -36,6 +36,18 @@ std::optional<std::string> periodOf(const std::vector<Index>& counts)
     return std::nullopt;
 }
 
+/// The places whose counts are above the mean by more than chance would put them.
+Shape crowdedIn(const Shape& counts)
+{
+    const double mean = double(std::reduce(counts.begin(), counts.end())) / double(counts.size());
+    Shape places;
+    for (size_t i = 0; i < counts.size(); ++i) {
+        if (double(counts[i]) > std::max(mean + 4 * std::sqrt(mean) + 2, 1.2 * mean))
+            places.push_back(Index(i));
+    }
+    return places;
+}
+
 class ErrorShape {
 public:
     ErrorShape(const Problem& problem, const Tensor& actual, const Tensor& expected,
@@ -91,6 +103,7 @@ private:
                                     {"row", m_pixels, m_outputs[2], m_outputs[1]},
                                     {"column", m_pixels, 1, m_outputs[2]}});
         std::vector<std::string> limits;
+        std::vector<std::string> crowds;
         for (const Counted& axis : axes) {
             Shape counts(size_t(axis.size));
             for (size_t i = 0; i < axis.from.size(); ++i)
@@ -109,6 +122,8 @@ private:
                 limits.push_back(periodOf(counts)
                                      ? fmt::format("{}s {}", axis.noun, *periodOf(counts))
                                      : setText(axis.noun, used));
+            if (const Shape crowded = crowdedIn(counts); !crowded.empty())
+                crowds.push_back(setText(axis.noun, crowded));
         }
         if (const auto period = limits.empty() && m_wrong.size() >= m_pixels.size()
                                     ? periodOf(m_pixels)
@@ -129,11 +144,13 @@ private:
         if (!limits.empty())
             return fmt::format("The {} outputs at fault are all in {}; the first is {}.", count,
                                fmt::join(limits, ", and "), first);
-        return 10 * std::ssize(m_wrong) > 9 * m_actual.size()
-                   ? fmt::format("Nearly every output is at fault, in every {}.", nouns.channel)
-                   : fmt::format("The {} outputs at fault are scattered, with no pattern along any "
-                                 "axis; the first is {}.",
-                                 count, first);
+        if (10 * std::ssize(m_wrong) > 9 * m_actual.size())
+            return fmt::format("Nearly every output is at fault, in every {}.", nouns.channel);
+        return fmt::format("The {} outputs at fault are {}; the first is {}.", count,
+                           crowds.empty()
+                               ? "spread about evenly along each axis"
+                               : fmt::format("most frequent in {}", fmt::join(crowds, ", and ")),
+                           first);
     }
 
     std::string border() const

@@ -56,6 +56,16 @@ TEST_CASE("a lower precision is rounding, and a mistake on top of it is not", "[
     CHECK(dumpOf(kernel).verdict() == Verdict::Mismatch);
 }
 
+TEST_CASE("errors that crowd in some rows are not called even", "[diagnosis]")
+{
+    const Case data = caseOf("mb1ic2ih20oc4kh3ph1");
+    Values output = valuesOf(computeReference(data).expected);
+    for (size_t i = 0; i < output.size(); ++i)
+        output[i] += i % 20 == 19 || i / 20 % 20 == 7 ? 1 + double(i % 7) : 0;
+    CHECK_THAT(diagnosisSummary(dumpOf(data, output)),
+               mentions("most frequent in row 7, and column 19"));
+}
+
 TEST_CASE("products in f16 with an f32 sum are rounding", "[diagnosis]")
 {
     const std::string type = GENERATE("f16", "f32");
