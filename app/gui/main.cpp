@@ -120,10 +120,14 @@ int runWindow(int argc, char** argv)
         window.controller().listDevices();
         window.findChild<LessonView*>()->start(qt(lesson));
     }
-    if (options->screenshot.empty())
-        window.resize(window.size().boundedTo(window.screen()->availableSize()));
-    if (!options->windowSize.empty())
+    const QSize room = window.screen()->availableSize();
+    if (!options->windowSize.empty()) {
+        window.setWindowState(Qt::WindowNoState);
         window.resize(options->windowSize[0], options->windowSize[1]);
+    } else if (options->screenshot.empty() && window.size().boundedTo(room) != window.size()) {
+        window.resize(window.size().boundedTo(room));
+        window.setWindowState(Qt::WindowMaximized); // which leaves room for its frame
+    }
     if (!options->layout.empty())
         window.docks().arrange(qt(options->layout));
     window.show();

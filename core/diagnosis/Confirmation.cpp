@@ -79,8 +79,8 @@ Explanation Search::explain(const Candidate& candidate, const Replay& replay,
             spoiled > 0 ? fmt::format(", and would spoil {} right ones", countText(spoiled)) : "");
     } else if (rerun.open > 0) {
         explanation.evidence =
-            fmt::format("Replaying {} reproduces {} outputs; the other {} then come from memory "
-                        "outside the tensors.",
+            fmt::format("Replaying {} reproduces {} outputs, right and wrong; for the other {} it "
+                        "would read outside the tensors, so they could be anything.",
                         what, countText(size - rerun.open), countText(rerun.open));
     } else {
         explanation.evidence = size == 1 ? fmt::format("Replaying {} reproduces the output.", what)

@@ -2,6 +2,7 @@
 #include "Window.h"
 
 #include "tensor/Stopwatch.h"
+#include "views/docks/Docks.h"
 #include "views/drawing/Heatmap.h"
 #include "views/window/MainWindow.h"
 
@@ -37,6 +38,7 @@ void open(MainWindow& window, const Showing& showing)
     window.start(showing.request, showing.path);
     window.resize(1600, 960);
     window.show();
+    window.activateWindow();
     std::ignore = QTest::qWaitForWindowActive(&window);
     settle(window);
 }
@@ -48,6 +50,13 @@ Act stepping(MainWindow& window)
     return [&window](int i) {
         QTest::keyClick(window.windowHandle(), i % 4 == 3 ? Qt::Key_Left : Qt::Key_Right);
     };
+}
+
+/// With the data flow in front of the LDS.
+Act steppingInFlow(MainWindow& window)
+{
+    window.docks().reveal("flow");
+    return stepping(window);
 }
 
 Act seeking(MainWindow& window)
@@ -96,6 +105,7 @@ void timeEvents(benchmark::State& state, const Showing& showing)
     open(window, showing);
     const Act act = MakeAct(window);
     settle(window);
+    const FramePointer first = window.controller().frame();
     std::vector<double> times;
     while (state.KeepRunning()) {
         const Stopwatch stopwatch;
@@ -103,6 +113,8 @@ void timeEvents(benchmark::State& state, const Showing& showing)
         settle(window);
         times.push_back(1e3 * stopwatch.seconds());
     }
+    if (MakeAct == stepping && first == window.controller().frame())
+        return state.SkipWithError("the window did not get the keys");
     std::ranges::sort(times);
     state.counters["median_ms"] = times[times.size() / 2];
     state.counters["p95_ms"] = times[times.size() * 95 / 100];
@@ -184,6 +196,7 @@ void addWindowSizeBenchmarks(Devices& devices)
     for (const char* descriptor : {"mb1ic16ih64oc16kh3ph1", "mb1ic16ih640oc16kh3ph1"}) {
         for (const char* path : {"im2col", "lds"}) {
             add("growth-step", timeEvents<stepping>, descriptor, path, TimedEvents);
+            add("growth-flow", timeEvents<steppingInFlow>, descriptor, path, TimedEvents);
             add("growth-seek", timeEvents<seeking>, descriptor, path, TimedEvents);
         }
         add("growth-zoom", timeEvents<zooming>, descriptor, "im2col", TimedEvents);

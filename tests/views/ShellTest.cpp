@@ -62,6 +62,12 @@ TEST_CASE_METHOD(ShellDriver, "a panel is maximised, and restored to where it wa
     CHECK(dock("error").geometry() == before);
     CHECK(dock("terms").geometry() == neighbour);
 
+    press(Qt::Key_2, Qt::ControlModifier);
+    for (int i = 0; i < 2; ++i)
+        click(*dock("source").findChild<QAbstractButton*>("maximise"), {5, 5});
+    CHECK(dock("stops").isHidden());
+    CHECK(window.docks().isInFront("flow"));
+
     QTest::mouseDClick(window.windowHandle(), Qt::LeftButton, {},
                        dock("input").mapTo(&window, QPoint(20, 14)));
     settle();

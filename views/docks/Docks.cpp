@@ -23,6 +23,8 @@ Docks::Docks()
     setWindowFlags(Qt::Widget);
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
     setDocumentMode(true);
+    // Under a long message the panels are squeezed, and the window does not outgrow its screen.
+    setMinimumHeight(160);
     addCommands();
 }
 
@@ -191,14 +193,6 @@ void Docks::reveal(const QString& name)
     if (!dock || dock == m_maximised)
         return;
     restoreMaximised();
-    // One that this layout leaves out joins the largest that shows.
-    if (dockWidgetArea(dock) == Qt::NoDockWidgetArea) {
-        const QList<Dock*> others = docksInFront();
-        addDockWidget(Qt::RightDockWidgetArea, dock);
-        const auto area = [](const Dock* other) { return other->width() * other->height(); };
-        if (!others.isEmpty())
-            tabifyDockWidget(std::ranges::max(others, {}, area), dock);
-    }
     dock->show();
     layout()->activate();
     dock->raise();

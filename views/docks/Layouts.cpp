@@ -32,8 +32,8 @@ const std::vector<DockLayout>& dockLayouts()
          "Layout for learning",
          "lesson",
          {{{{"input"}, 400}, {{"flow", "memory"}, 800}},
-          {{{"output", "error", "histogram"}, 360},
-           {{"terms", "sum", "mask"}, 400},
+          {{{"output", "error", "histogram"}, 340},
+           {{"terms", "sum", "mask"}, 460},
            {{"source", "lanes", "findings"}, 520}}}},
         {"comparing",
          "Layout for comparing",
@@ -45,11 +45,13 @@ const std::vector<DockLayout>& dockLayouts()
 
 void placeDocks(QMainWindow& area, const DockLayout& layout)
 {
-    for (Dock* dock : area.findChildren<Dock*>()) {
+    QList<Dock*> unnamed = area.findChildren<Dock*>();
+    for (Dock* dock : unnamed) {
         dock->setFloating(false);
         area.removeDockWidget(dock);
     }
-    const auto shown = [&area](const QString& name) {
+    const auto shown = [&](const QString& name) {
+        unnamed.removeOne(dockIn(area, name));
         dockIn(area, name)->show();
         return dockIn(area, name);
     };
@@ -68,6 +70,9 @@ void placeDocks(QMainWindow& area, const DockLayout& layout)
                 area.tabifyDockWidget(shown(place.docks[0]), shown(name));
         }
     }
+    const QString host = std::ranges::max(layout.rows[0], {}, &DockLayout::Place::width).docks[0];
+    for (Dock* dock : unnamed)
+        area.tabifyDockWidget(dockIn(area, host), dock);
     area.layout()->activate();
     for (const auto& row : layout.rows) {
         for (const DockLayout::Place& place : row)

@@ -27,7 +27,7 @@ struct DockLayout {
 /// The first is the one that a new user sees.
 const std::vector<DockLayout>& dockLayouts();
 
-/// Closes the docks that the layout does not name.
+/// A dock that the layout does not name is closed, as a tab of the first row's widest place.
 void placeDocks(QMainWindow& area, const DockLayout& layout);
 /// Shares out the size that the area now has.
 void sizeDocks(QMainWindow& area, const DockLayout& layout);

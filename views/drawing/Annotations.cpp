@@ -207,6 +207,13 @@ void paintLoneCells(QPainter& painter, const GridViewport& viewport, const Grid&
         const double side = look.mark == Mark::None ? 4 : 9;
         if (tiny && (picture.errors || look.mark != Mark::None))
             paintCell(painter, {middle - QPointF(side, side) / 2, QSizeF(side, side)}, look);
+        // A ring for each cell of a patch would hide the patch.
+        const auto isEarlierNeighbour = [&cell](const GridPoint& other) {
+            return other < cell && std::abs(other.row - cell.row) <= 1
+                   && std::abs(other.column - cell.column) <= 1;
+        };
+        if (std::ranges::any_of(picture.loneCells, isEarlierNeighbour))
+            continue;
         paintLoneRing(painter, hasRoomForNumbers(viewport)
                                    ? rectOfCell(first, cell).topLeft() + QPointF(8, 8)
                                    : middle);

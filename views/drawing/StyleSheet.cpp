@@ -37,6 +37,7 @@ QPushButton[role="link"] { background: none; color: @link; padding: 2px 0; font-
 QPushButton[role="tab"]:disabled, QPushButton[role="link"]:disabled { color: @hatch; }
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked { background: @field; border: 1px solid @muted; width: 12px; height: 12px; }
 QRadioButton::indicator:unchecked { border-radius: 7px; }
+QFileDialog QToolButton { padding: 3px; }
 QToolButton::menu-indicator { image: none; }
 QComboBox::drop-down { border: none; width: 0; }
 QLineEdit { background: @field; border: 1px solid transparent; border-radius: 5px; padding: 5px 9px; }
@@ -54,7 +55,7 @@ QMainWindow::separator { background: transparent; width: 6px; height: 6px; }
 QMainWindow::separator:hover { background: @chosen; }
 QDockWidget > QFrame#panel { background: none; }
 QTabBar { font-size: 12px; }
-QTabBar::tab { background: none; color: @muted; padding: 3px 9px; margin-left: 6px;
+QTabBar::tab { background: none; color: @muted; padding: 3px 7px; margin-left: 3px;
     border: 1px solid transparent; border-bottom-left-radius: 5px; border-bottom-right-radius: 5px; }
 QTabBar::tab:selected { background: @panel; color: @text; }
 QTabBar::tab:hover { color: @text; }

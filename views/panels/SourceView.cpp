@@ -29,7 +29,9 @@ SourceView::SourceView()
 
     m_variables->setUndoRedoEnabled(false);
     m_variables->setFont(theme::codeFont());
-    m_variables->setFixedHeight(58);
+    m_variables->setMaximumHeight(58);
+    m_variables->setMinimumHeight(24);
+    m_variables->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     m_file->setObjectName("file");
     m_file->setAccessibleName(tr("File"));
     m_file->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -42,8 +44,8 @@ SourceView::SourceView()
     header().addWidget(m_file);
     header().addSpacing(4);
     header().addWidget(m_lane);
-    body().addWidget(m_code, 1);
-    body().addWidget(m_variables);
+    body().addWidget(m_code, 4);
+    body().addWidget(m_variables, 1);
     connect(m_lane, &QSpinBox::valueChanged, this, &SourceView::requestLane);
     connect(m_file, &QComboBox::activated, this, &SourceView::showFile);
     connect(m_code, &CodePane::linePointed, this, [this](int line) {

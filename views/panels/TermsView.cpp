@@ -41,7 +41,7 @@ TermsView::TermsView()
 
     columns.setSectionResizeMode(QHeaderView::Stretch);
     columns.setSectionResizeMode(TermsModel::Status, QHeaderView::Fixed);
-    columns.resizeSection(TermsModel::Status, 64);
+    columns.resizeSection(TermsModel::Status, 56);
 
     body().addWidget(m_value);
     body().addWidget(m_summary);

@@ -28,6 +28,8 @@ LaunchDialog::LaunchDialog(Jobs& jobs, std::string shader, QWidget* parent)
     setWindowTitle(tr("A launch file for the shader"));
     resize(780, 600);
     m_entry->setObjectName("entry");
+    m_entry->setAccessibleName(tr("Entry point"));
+    m_defines->setAccessibleName(tr("Defines"));
     m_entry->setPlaceholderText(tr("entry point"));
     m_defines->setObjectName("launchDefines");
     m_defines->setPlaceholderText(tr("defines that it needs, as NAME=VALUE"));
@@ -39,7 +41,9 @@ LaunchDialog::LaunchDialog(Jobs& jobs, std::string shader, QWidget* parent)
     QLabel* const help = plainLabel(
         "muted",
         tr("A launch file says how to call a shader. This draft comes from what the shader "
-           "declares. Check it, and fill in any gaps. It will be saved as %1")
+           "declares. Check it, and replace each \"?\". Expressions may use N C K G, D H W, OD OH "
+           "OW, KD KH KW, and S, D or P before D, H or W for a stride, a dilation or a pad. It "
+           "will be saved as %1")
             .arg(qt(launchFileOf(m_shader))));
     help->setWordWrap(true);
 
@@ -66,8 +70,10 @@ LaunchDialog::LaunchDialog(Jobs& jobs, std::string shader, QWidget* parent)
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_save, &QPushButton::clicked, this, &LaunchDialog::save);
     connect(&m_task, &Task::failed, m_gaps, &QPlainTextEdit::setPlainText);
-    connect(m_text, &QPlainTextEdit::textChanged, this,
-            [this] { m_save->setEnabled(!m_text->document()->isEmpty()); });
+    connect(m_text, &QPlainTextEdit::textChanged, this, [this] {
+        m_save->setEnabled(!m_text->document()->isEmpty()
+                           && !m_text->toPlainText().contains(R"("?")"));
+    });
     draft();
 }
 
