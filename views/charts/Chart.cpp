@@ -12,7 +12,7 @@
 namespace convscope {
 namespace {
 
-constexpr QMarginsF ChartMargins{46, 7, 6, 17};
+constexpr QMarginsF ChartMargins{54, 7, 6, 17};
 
 } // namespace
 
