@@ -116,7 +116,7 @@ Outcome checkAll(const Case& data, const Options& options, Devices& devices)
 
 } // namespace
 
-void saveRunFiles(const Run& run, const Options& options)
+void saveRunFiles(const Run& run, const Options& options, const Notebook& earlier)
 {
     const Case program{.sourceFiles = splitWords(options.path.command)};
     for (const std::string& file : {options.saveOutput, options.saveVariation, options.trace})
@@ -127,7 +127,7 @@ void saveRunFiles(const Run& run, const Options& options)
         saveVariation(options.saveVariation, run);
     if (options.trace.empty())
         return;
-    Notebook notebook = run.saved ? run.saved->notebook : Notebook();
+    Notebook notebook = run.saved ? run.saved->notebook : earlier;
     if (options.note)
         notebook.notes += (notebook.notes.empty() ? "" : "\n") + *options.note;
     const Selection selection = run.saved ? run.saved->trace->selection

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/Notebook.h"
 #include "options/Options.h"
 
 namespace convscope {
@@ -29,7 +30,8 @@ ExitStatus runCommandLine(const std::vector<std::string>& arguments, Devices& de
                           std::ostream& out, std::ostream& err, const Progress& progress = {});
 
 /// Those that the options name. A new trace opens at the first error or first wrong output.
-void saveRunFiles(const Run& run, const Options& options);
+/// `earlier` is the notebook of a trace that this run repeats.
+void saveRunFiles(const Run& run, const Options& options, const Notebook& earlier = {});
 
 /// Rows with their columns aligned, each indented by two spaces.
 std::string table(const std::vector<std::vector<std::string>>& rows);

@@ -3,7 +3,9 @@
 #include "cli/Commands.h"
 #include "debugger/Report.h"
 #include "debugger/ResultJson.h"
+#include "debugger/SavedRun.h"
 #include "debugger/traces/Again.h"
+#include "debugger/traces/Packing.h"
 
 namespace convscope {
 namespace {
@@ -51,7 +53,10 @@ Outcome checkAgainCommand(const Options& options, Devices& devices)
     const std::shared_ptr<const Run> saved = runInTrace(options.request.source, options.path);
     const auto here = std::make_shared<const Run>(concerning(
         "--again", [&] { return runAgain(*saved, saved->data, options.path, devices); }));
-    saveRunFiles(*here, options);
+    // A bookmark is a place in the trace's own kernel, which this build may not have.
+    const Notebook& notebook = saved->saved->notebook;
+    const bool hasSameSteps = !options.path.isChosen() && !saved->saved->showsRecording;
+    saveRunFiles(*here, options, hasSameSteps ? notebook : withBookmarksAsNotes(notebook, *saved));
     const RunDiff diff = diffRuns({saved, here}, options.path.progress);
     const ExitStatus status = here->isGood() ? AllWell : KernelWrong;
     if (!options.json)

@@ -37,7 +37,7 @@ struct Trace {
     Notebook notebook;
 };
 
-/// The file's contents, in which every path is reduced to a file name, but for the notebook's.
+/// The file's contents, without the paths that io/Privacy.h cuts.
 Bytes packTrace(const Trace& trace);
 /// Reads no other file.
 Trace readTrace(const std::string& file);

@@ -32,10 +32,16 @@ std::string markdownText(const std::string& text)
     for (std::string word; stream >> word; words.push_back(word)) {
         if (!mayBeMarkup(word))
             continue;
-        const size_t end = word.find_last_not_of(".,;") + 1;
+        // A bracket whose partner is in another word belongs to the sentence.
+        const auto opened = std::ranges::count(word, '(') - std::ranges::count(word, ')');
+        const size_t start = opened > 0 && word[0] == '(' ? 1 : 0;
+        const size_t end = word.find_last_not_of(opened < 0 ? ".,;:)" : ".,;") + 1;
+        if (end <= start)
+            continue;
         const std::string fence = fenceFor(word, 1);
-        word = fmt::format("{0}{1}{2}{1}{0}{3}", fence, fence.size() > 1 ? " " : "",
-                           word.substr(0, end), word.substr(end));
+        word =
+            fmt::format("{4}{0}{1}{2}{1}{0}{3}", fence, fence.size() > 1 ? " " : "",
+                        word.substr(start, end - start), word.substr(end), word.substr(0, start));
     }
     return fmt::format("{}", fmt::join(words, " "));
 }

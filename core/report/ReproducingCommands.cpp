@@ -17,15 +17,6 @@ namespace {
 /// Enough to see again a result that comes and goes.
 constexpr Index RepeatsForVariation = 20;
 
-bool isSameCase(const Case& a, const Case& b)
-{
-    return a.problem == b.problem && a.outputOrder == b.outputOrder
-           && a.inMemory.size() == b.inMemory.size()
-           && std::ranges::all_of(a.operandRoles(), [&](Role role) {
-                  return std::ranges::equal(a.operand(role).bytes(), b.operand(role).bytes());
-              });
-}
-
 /// The words that make a case with no file; none if only its tensors can.
 std::vector<std::string> wordsForCase(const Case& data)
 {
@@ -37,9 +28,10 @@ std::vector<std::string> wordsForCase(const Case& data)
     for (const Resource& built : resources()) {
         const std::filesystem::path file(built.name);
         const std::string name = std::string(ExamplePrefix) + file.stem().string();
-        if (file.parent_path() == "examples" && file.extension() == ".json"
-            && isSameCase(openCase({name}), data))
-            return {name};
+        if (file.parent_path() != "examples" || file.extension() != ".json")
+            continue;
+        if (std::vector<std::string> words = wordsFromExample(name, data); !words.empty())
+            return words;
     }
     return {};
 }
@@ -48,7 +40,7 @@ PathRequest requestThatMade(const Run& run)
 {
     PathRequest request{.name = run.path, .checks = run.checks};
     for (const auto& [name, value] : run.defines)
-        request.defines[name] = withoutPaths(value);
+        request.defines[name] = withoutPaths(valueWithoutPaths(value));
     if (run.variation && run.checks.repeat == 1)
         request.checks.repeat = RepeatsForVariation;
     const auto* const shader = dynamic_cast<const ShaderProgram*>(run.program.get());
@@ -70,10 +62,11 @@ std::vector<Passage> reproducingCommands(const ReportRequest& request)
     const Run& run = *request.run;
     const std::string name = request.traceName();
     const std::string trace = name.starts_with('-') ? "./" + name : name;
-    const Passage saved{"See the saved output",
-                        request.trace.empty()
-                            ? "It needs no GPU. Attach the trace, which --trace saves."
-                            : "It needs the trace, and no GPU.",
+    const std::string unsaved =
+        request.trace.empty() ? fmt::format(
+            " No trace was saved with this report; --trace {} saves one to attach.", trace)
+                              : "";
+    const Passage saved{"See the saved output", "It needs the trace, and no GPU." + unsaved,
                         plainLine(shellText({"convscope", "check", trace}))};
     if (run.path == DumpPath)
         return {saved};
@@ -87,16 +80,20 @@ std::vector<Passage> reproducingCommands(const ReportRequest& request)
     const std::vector<std::string> words = wordsForCase(run.data);
     std::vector<std::string_view> needs;
     if (!path.command.empty())
-        needs.emplace_back("the program, whose paths are cut to file names here");
+        needs.emplace_back(
+            path.command.find("...") == std::string::npos
+                ? "the program"
+                : "the program, with its folders and variables in place of each ... here");
     if (!path.shader.empty())
         needs.emplace_back("the shader with its launch file");
     if (words.empty())
         needs.emplace_back("the trace's tensors");
     const Passage again{"Run it again",
                         needs.empty() ? "It needs no file."
-                                      : fmt::format("It needs {}.", fmt::join(needs, ", and ")),
+                                      : fmt::format("It needs {}.{}", fmt::join(needs, ", and "),
+                                                    words.empty() ? unsaved : ""),
                         plainLine(commandWith(words.empty() ? std::vector{trace} : words, path))};
-    return needs.empty() && request.trace.empty() ? std::vector{again} : std::vector{again, saved};
+    return !words.empty() && request.trace.empty() ? std::vector{again} : std::vector{again, saved};
 }
 
 } // namespace convscope

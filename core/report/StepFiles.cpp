@@ -1,5 +1,6 @@
 // One unit's steps for other tools: the Trace Event Format that Perfetto reads, and CSV.
 #include "debugger/Report.h"
+#include "report/Summary.h"
 #include "report/Text.h"
 #include "report/UnitWalk.h"
 #include "report/Writers.h"
@@ -160,7 +161,7 @@ std::string stepsAsTraceEvents(const ReportRequest& request)
     const Json about = Json::object({{"axis", AxisWarning},
                                      {"holds", walk.extentText(range)},
                                      {"problem", problemSummary(run.data.problem)},
-                                     {"path", shareableLine(runSummary(run))},
+                                     {"path", shareableLine(pathSummary(run))},
                                      {"verdict", verdictHeadline(run)}});
     return fmt::format("{{\"otherData\": {},\n\"traceEvents\": [\n{}\n]}}\n", about.dump(),
                        events.text());

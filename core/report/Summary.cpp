@@ -6,6 +6,7 @@
 #include "debugger/traces/Packing.h"
 #include "io/CaseDraft.h"
 #include "io/Privacy.h"
+#include "io/trace/Scrubbing.h"
 #include "problem/Backward.h"
 #include "report/Text.h"
 
@@ -48,7 +49,7 @@ Section problemSection(const Run& run)
         attributes.push_back("pads " + listText(padsOf(forward)));
     attributes.insert(attributes.begin(), problemSummary(run.data.problem));
 
-    std::vector<std::string> path{runSummary(run) + '.'};
+    std::vector<std::string> path{pathSummary(run) + '.'};
     path.insert(path.end(), run.notes.begin(), run.notes.end());
     Section section{"Problem",
                     {{"Case", fmt::format("{}. {}", fmt::join(attributes, "; "),
@@ -144,6 +145,17 @@ Section notesSection(const ReportRequest& request, const Room& room)
 }
 
 } // namespace
+
+std::string pathSummary(const Run& run)
+{
+    if (run.path == ProgramPath)
+        return "a program, run with --exec, in " + secondsText(run.runSeconds);
+    return runSummary({.path = run.path,
+                       .defines = withoutPathsIn(run.defines),
+                       .ranOn = run.ranOn,
+                       .heldBack = run.heldBack,
+                       .runSeconds = run.runSeconds});
+}
 
 std::vector<Index> firstWrongOutputs(const Run& run, size_t most)
 {

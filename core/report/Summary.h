@@ -40,6 +40,9 @@ inline constexpr Room WholePage{200, 20'000};
 
 Summary summarise(const ReportRequest& request, const Room& room);
 
+/// What ran, where, and how long it took.
+std::string pathSummary(const Run& run);
+
 /// Up to `most` of them, in order.
 std::vector<Index> firstWrongOutputs(const Run& run, size_t most);
 

@@ -144,37 +144,108 @@ TEST_CASE("replacing a file keeps a link to it, and who may read it", "[io]")
     CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
 }
 
-TEST_CASE("paths become file names, and other slashes stay", "[io]")
+TEST_CASE("paths lose their folders for a mark, and all other words stay", "[io]")
 {
     const auto [text, safe] = GENERATE(table<std::string, std::string>({
-        {"/home/ann/work/conv.comp:41: error", "conv.comp:41: error"},
-        {"in '/home/ann/My Work/a b.npy' and (~/x/y.h)", "in 'a b.npy' and (y.h)"},
-        {R"(at C:\Users\Ann Lee\src\k.hlsl now)", "at k.hlsl now"},
-        {"see /home/ann", "see ~"},
-        {"-I/opt/ann/include --w=../../ann/w.npy", "-Iinclude --w=w.npy"},
-        {"gallery/row-tile, 3 GB/s, 1/2, a / b", "gallery/row-tile, 3 GB/s, 1/2, a / b"},
+        {"/home/ann/work/conv.comp:41: error", ".../conv.comp:41: error"},
+        {"in '/home/ann/My Work/a b.npy' and (~/x/y.h)", "in '.../a b.npy' and (.../y.h)"},
+        {R"(at "C:\Users\Ann Lee\src\k.hlsl" now)", R"(at ".../k.hlsl" now)"},
+        {"see /home/ann.lee, /root or /srv/ann.", "see .../, .../ or .../."},
+        {"-I/opt/ann/include --w=../../ann/w.npy", "-I.../ --w=.../w.npy"},
+        {"Shader in /opt/shaders fails on 3/4 of GPUs", "Shader in .../ fails on 3/4 of GPUs"},
+        {"Dump at /data/x.npy and/or 1/2 https://example.com/a/b/c",
+         "Dump at .../x.npy and/or 1/2 https://example.com/a/b/c"},
+        {"gallery/row-tile, 3 GB/s, ~3/4, a / b, ./run.sh",
+         "gallery/row-tile, 3 GB/s, ~3/4, a / b, ./run.sh"},
     }));
     CHECK(withoutPaths(text) == safe);
+    CHECK(withoutPaths(safe) == safe);
 }
 
-TEST_CASE("source loses only the paths in its comments and strings", "[io]")
+TEST_CASE("a path has spaces where the disk has them, and keeps no folder's name", "[io]")
 {
-    CHECK(sourceWithoutPaths("#include </home/ann/a.h>\nx = a /b/c; // from /home/ann/b.c\n#line 1 "
-                             "\"/home/ann/c.h\"")
-          == "#include <a.h>\nx = a /b/c; // from b.c\n#line 1 \"c.h\"");
+    const Folder folder;
+    const std::string home = folder / "ann lee (v1.old)";
+    std::filesystem::create_directory(home);
+    writeFile(home + "/run", {"x"});
+    CHECK(withoutPaths(fmt::format("In {0}. Run {0}/run on 3/4 of {0}/x.npy", home))
+          == "In .../. Run .../run on 3/4 of .../x.npy");
+    CHECK(valueWithoutPaths(home) == ".../");
+    CHECK(commandWithoutPaths(fmt::format("'{0}/run' --home '{0}'", home))
+          == ".../run --home .../");
 }
 
-TEST_CASE("a command loses its folders, variables, users and hosts", "[io]")
+TEST_CASE("source loses its paths, and keeps its divisions", "[io]")
+{
+    CHECK(sourceWithoutPaths(
+              "#include </home/ann/a.h>\nx = a /b/c + ~d/e; // in /home/ann for 3/4\n#line 1 "
+              "\"/home/ann/c.h\"\n#if 0\n/ann/old\n#endif\n#error /home/ann/d.h")
+          == "#include <.../a.h>\nx = a /b/c + ~d/e; // in .../ for 3/4\n#line 1 \".../c.h\"\n#if "
+             "0\n.../\n#endif\n#error .../d.h");
+}
+
+TEST_CASE("a command loses its folders, variables, users and hosts, each for a mark", "[io]")
 {
     const auto [command, safe] = GENERATE(table<std::string, std::string>({
-        {"/usr/bin/python3 ann/conv.py --w=/home/ann/w.npy {case}",
-         "python3 conv.py --w=w.npy '{case}'"},
-        {"env TOKEN=abc http_proxy=x ./run tile=8", "env run tile=8"},
-        {"ssh -p 22 farm7 ./run", "ssh -p HOST HOST run"},
-        {"run ann@farm7 https://farm7.example", "run HOST HOST"},
-        {"sh -c 'TOKEN=abc ann/run /home/ann/x.npy | tee log'", "sh -c 'run x.npy | tee log'"},
+        {"/opt/ann/py.sh ann/conv.py --w=/home/ann/w.npy {case}",
+         ".../py.sh .../conv.py --w=.../w.npy '{case}'"},
+        {"./run.sh --scale 1/255 TILE=4 KEY=abc", "./run.sh --scale 1/255 TILE=4 KEY=..."},
+        {"env PIN=12 http_proxy=x T={T} ./run tile=8", "env ...=... ...=... 'T={T}' ./run tile=8"},
+        {"run --env=TOKEN=abc N=4 -e pin=1 -ePIN=1", "run --env=...=... N=4 -e ...=... -e...=..."},
+        {"ssh -p 22 farm7 ./run", "ssh -p HOST HOST ./run"},
+        {"run ann@farm7 https://farm7.example/a", "run HOST HOST"},
+        {"sh -c 'true;TOKEN=abc ./run /home/ann/x.npy | tee log'",
+         "sh -c 'true;...=... ./run .../x.npy | tee log'"},
+        {R"(bash -lc 'T="x abc" U=$(echo abc) ./run "a b"')",
+         R"(bash -lc '...=... ...=... ./run "a b"')"},
+        {"sh -c 'export token=abc; ./run {case}'", "sh -c 'export ...=...; ./run {case}'"},
     }));
     CHECK(commandWithoutPaths(command) == safe);
+}
+
+TEST_CASE("a trace's notes and names lose only their absolute paths", "[io]")
+{
+    const Folder folder;
+    Case data = caseOf("ic2ih4oc1kh3");
+    data.filterNames = {"/home/ann/f.npy"};
+    saveTrace(folder / "a.convtrace", runOn(data, "direct"), {},
+              Notebook{"See /home/ann/x.npy for 3/4\n\tof ../b/y.npy", {{{}, "in /home/ann too"}}});
+    const Run opened = openTrace(folder / "a.convtrace").run;
+    CHECK(opened.saved->notebook
+          == Notebook{"See .../x.npy for 3/4\n\tof ../b/y.npy", {{{}, "in .../ too"}}});
+    CHECK(opened.data.filterNames.at(0) == ".../f.npy");
+}
+
+TEST_CASE("includes with one file name each keep their source and findings in a trace", "[io]")
+{
+    const Folder folder;
+    const std::string place = GENERATE(true, false) ? folder / "" : "";
+    for (const char* const name : {"a", "b"})
+        std::filesystem::create_directory(folder / name);
+    folder.write("a/util.glsl", "float start() { float zero = 0.0; return zero; }\n");
+    folder.write("b/util.glsl",
+                 "\nshared float last;\nfloat racy(float v) { last = v; return last; }\n");
+    folder.write(
+        "row.comp",
+        edited(edited(RowSource, "sum = 0,", "sum = racy(start() + gl_LocalInvocationID.x),"),
+               "shared float",
+               fmt::format("#extension GL_GOOGLE_include_directive : enable\n#include "
+                           "\"{0}a/util.glsl\"\n#include \"{0}b/util.glsl\"\nshared float",
+                           place)));
+    const Run run = runPath(caseOf(RowProblem),
+                            {.shader = folder.write("row.json", RowLaunch), .interpret = true},
+                            validatedDevices());
+    saveTrace(folder / "a.convtrace", run, {});
+    const Run opened = openTrace(folder / "a.convtrace").run;
+    const auto cited = [](const Run& each) {
+        std::multiset<std::string> lines;
+        for (const Finding& finding : each.inspection.findings)
+            lines.emplace(sourceOf(each, finding.line));
+        return lines;
+    };
+    CHECK(cited(run).contains("float racy(float v) { last = v; return last; }"));
+    CHECK(cited(opened) == cited(run));
+    CHECK(opened.saved->trace->shaderSources.size() == 3);
 }
 
 TEST_CASE("a shader's trace holds none of the paths that built it, and steps without its files",

@@ -87,6 +87,7 @@ TEST_CASE("the commands in a summary reproduce its result", "[report]")
     const std::vector<std::string> asked = splitWords(GENERATE(
         "mb1ic3ih20oc4kh3ph1 --path gallery/row-tile --seed 7 --device interpreter",
         "example:cat --path gallery/row-tile",
+        "example:cat --path gallery/row-tile --activation relu",
         "g4mb1ic4ih9oc4kh3ph1 --dtype uint8 --input-zero-point 9 --path gallery/zero-padding",
         "mb1ic2ih6oc2kh3 --op conv_backward_weights --pads 1,0,0,1 --fill integers --path direct",
         "mb1ic2ih2iw20oc1kh1kw3ph0pw1 --shader row.json -D SHORT=1",
@@ -109,6 +110,29 @@ TEST_CASE("the commands in a summary reproduce its result", "[report]")
     // With no trace, the command names the one that the reporter should attach.
     std::filesystem::rename("my bug.convtrace", "report.convtrace");
     CHECK(essenceOfCheck(commandsInMarkdown(convscope(command({"report"})).out).at(0)) == expected);
+}
+
+TEST_CASE("a summary's command has every option that matters, and cites no unsaved trace",
+          "[report]")
+{
+    const std::string text =
+        convscope(
+            splitWords("report example:cat --path gallery/row-tile --activation relu --banks 16"))
+            .out;
+    CHECK_THAT(text, mentions("example:cat --activation=relu") && mentions("--banks 16")
+                         && !mentions(".convtrace"));
+    CHECK_THAT(
+        convscope(splitWords("report ic2ih6oc2kh3 --op conv_backward_weights --path direct")).out,
+        mentions("(`conv_backward_weights`,"));
+}
+
+TEST_CASE("a trace that is run again keeps its notes", "[report]")
+{
+    const Folder folder;
+    const InsideFolder inside(folder / "");
+    convscope(splitWords("check ic2ih6oc2kh3 --path direct --trace a.convtrace --note first"));
+    convscope(splitWords("check a.convtrace --again --trace b.convtrace --note second"));
+    CHECK_THAT(convscope({"report", "b.convtrace"}).out, mentions("first second"));
 }
 
 TEST_CASE("no report names the user, the host, a folder or a variable", "[report]")

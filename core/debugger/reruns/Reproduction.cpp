@@ -16,6 +16,11 @@ namespace {
 
 using FieldTexts = std::map<std::string, std::string>;
 
+std::string flagText(const Json& value)
+{
+    return value.isText() ? value.text() : fmt::format("{}", fmt::join(value.numbers(), ","));
+}
+
 /// Every field that a descriptor and the defaults may not give.
 FieldTexts fieldsOf(const Case& data)
 {
@@ -35,8 +40,7 @@ FieldTexts fieldsOf(const Case& data)
             continue;
         if (!defaults.find(key) || defaults[key].dump() != value.dump()
             || (key == "output_dtype" && problem.types.input != DType::F32))
-            fields[key] =
-                value.isText() ? value.text() : fmt::format("{}", fmt::join(value.numbers(), ","));
+            fields[key] = flagText(value);
     }
     if (problem.types.input != DType::F32)
         fields["dtype"] = traits(problem.types.input).name;
@@ -76,6 +80,31 @@ std::vector<std::string> problemWords(const Case& data)
     return words;
 }
 
+std::vector<std::string> wordsFromExample(const std::string& example, const Case& data)
+{
+    const Case plain = openCase({example});
+    if (!std::ranges::equal(plain.input.bytes(), data.input.bytes()))
+        return {};
+    CaseRequest asked{.source = example};
+    const Json usual = caseFileOf(plain);
+    for (const auto& [key, value] : caseFileOf(data).members()) {
+        if (!value.isObject() && !value.isNull() && key != "filter_names"
+            && (!usual.find(key) || usual[key].dump() != value.dump()))
+            asked.flags[key] = flagText(value);
+    }
+    if (!makes(asked, {}, data))
+        return {};
+    const Case made = openCase(asked);
+    if (made.outputOrder != data.outputOrder || made.inMemory.size() != data.inMemory.size()
+        || !std::ranges::all_of(data.operandRoles(), [&](Role role) {
+               return std::ranges::equal(made.operand(role).bytes(), data.operand(role).bytes());
+           }))
+        return {};
+    std::vector<std::string> words = flagWords(asked.flags, true);
+    words.insert(words.begin(), example);
+    return words;
+}
+
 std::string commandWith(std::vector<std::string> words, const PathRequest& request)
 {
     words.insert(words.begin(), {"convscope", "check"});
@@ -93,6 +122,9 @@ std::string commandWith(std::vector<std::string> words, const PathRequest& reque
     add(request.subgroupSize.has_value(), "--subgroup-size", request.subgroupSize.value_or(0));
     add(request.timeLimit != UsualTimeLimit, "--time-limit", request.timeLimit);
     add(request.checks.allUnits, "--groups", "all");
+    const BankModel& banks = request.checks.banks;
+    add(banks.banks != BankModel().banks, "--banks", banks.banks);
+    add(banks.waveSize != BankModel().waveSize, "--wave-size", banks.waveSize);
     add(request.checks.repeat > 1, "--repeat", request.checks.repeat);
     return shellText(words);
 }

@@ -8,6 +8,9 @@ namespace convscope {
 /// A descriptor, and the flags that make it this case's problem, with its layouts.
 std::vector<std::string> problemWords(const Case& data);
 
+/// An example, and the flags that make it exactly this case. Empty if none do.
+std::vector<std::string> wordsFromExample(const std::string& example, const Case& data);
+
 /// `convscope check` and `words`, with all that the request says, quoted for a shell.
 std::string commandWith(std::vector<std::string> words, const PathRequest& request);
 

@@ -4,9 +4,11 @@
 #include "debugger/Session.h"
 #include "io/Descriptor.h"
 #include "io/Trace.h"
+#include "io/trace/Scrubbing.h"
 #include "problem/Backward.h"
 
 #include <filesystem>
+#include <set>
 
 namespace convscope {
 namespace {
@@ -28,10 +30,30 @@ constexpr auto PartMeanings = std::to_array<Named<std::string_view>>({
     {"steps/", "Recorded steps, with values from the tensors"},
 });
 
+/// Findings are saved under their files' names. Where two files have one name, they must take the
+/// names that the saved shader gives them.
+void tellSourcesApart(Run& run)
+{
+    const auto* const shader = dynamic_cast<const ShaderProgram*>(run.program.get());
+    if (!shader)
+        return;
+    const std::vector<SourceFile>& sources = shader->info().sources;
+    std::set<std::string> names;
+    for (const SourceFile& file : sources)
+        names.insert(fileNameOf(file.name));
+    if (names.size() == sources.size())
+        return;
+    auto saved = bindShader(withoutPathsIn(shader->shader()), run.data);
+    if (saved->info().sources.size() == sources.size())
+        run.program = std::move(saved);
+}
+
 Trace traceOf(Run run)
 {
     // Where a shader's files are is no business of a trace's reader.
     run.pathFiles.clear();
+    run.defines = withoutPathsIn(std::move(run.defines));
+    tellSourcesApart(run);
     Trace trace{.data = run.data,
                 .path = run.path,
                 .command = run.command,

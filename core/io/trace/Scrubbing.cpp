@@ -1,11 +1,12 @@
 #include "io/trace/Scrubbing.h"
 
+#include "io/Files.h"
 #include "io/Privacy.h"
 
 #include <fmt/core.h>
 #include <spirv/unified1/spirv.hpp11>
 
-#include <set>
+#include <map>
 
 namespace convscope {
 namespace {
@@ -39,24 +40,32 @@ constexpr auto TextOperands = std::to_array<TextOperand>({{spv::Op::OpString, 2}
                                                           {spv::Op::OpSourceContinued, 1},
                                                           {spv::Op::OpModuleProcessed, 1}});
 
+/// What each string of a shader's modules has become.
+using CutNames = std::map<std::string, std::string>;
+
 /// A file's name, an option, or source. Two files that had different names still do.
-std::string debugTextWithoutPaths(spv::Op op, std::string_view text, std::set<std::string>& names)
+std::string debugTextWithoutPaths(spv::Op op, std::string_view text, CutNames& names)
 {
     if (op == spv::Op::OpModuleProcessed)
         return withoutPaths(text);
     if (op != spv::Op::OpString || text.find('\n') != text.npos)
         return sourceWithoutPaths(text);
-    const std::string name = withoutPaths(valueWithoutPaths(text));
-    return names.insert(name).second || name == text ? name
-                                                     : fmt::format("{}-{}", names.size(), name);
+    const std::string whole(text);
+    if (const auto known = names.find(whole); known != names.end())
+        return known->second;
+    // A module shows an absolute path as its file name alone, and findings are saved under that.
+    const std::string cut =
+        text.starts_with('/') ? fileNameOf(whole) : withoutPaths(valueWithoutPaths(text));
+    return names[whole] = unusedName(cut, [&](const std::string& name) {
+               return std::ranges::count(names, name, &CutNames::value_type::second) > 0;
+           });
 }
 
-SpirvWords moduleWithoutPaths(const SpirvWords& words)
+SpirvWords moduleWithoutPaths(const SpirvWords& words, CutNames& names)
 {
     constexpr size_t HeaderWords = 5;
     std::span rest(words);
     SpirvWords result;
-    std::set<std::string> names;
     for (size_t count = HeaderWords; count > 0 && count <= rest.size();) {
         const auto op = spv::Op(rest[0] & spv::OpCodeMask);
         const auto operand = std::ranges::find(TextOperands, op, &TextOperand::op);
@@ -82,6 +91,23 @@ SpirvWords moduleWithoutPaths(const SpirvWords& words)
 
 } // namespace
 
+std::string unusedName(const std::string& name,
+                       const std::function<bool(const std::string&)>& isUsed)
+{
+    std::string unused = name;
+    for (int number = 2; isUsed(unused); ++number)
+        unused = fmt::format("{}-{}", number, fileNameOf(name));
+    return unused;
+}
+
+Notebook withoutPathsIn(Notebook notebook)
+{
+    notebook.notes = withoutAbsolutePaths(notebook.notes);
+    for (Bookmark& bookmark : notebook.bookmarks)
+        bookmark.text = withoutAbsolutePaths(bookmark.text);
+    return notebook;
+}
+
 Json withoutPathsIn(const Json& json)
 {
     return withTexts(json, withoutPaths);
@@ -103,8 +129,9 @@ Shader withoutPathsIn(Shader shader)
                   [](const Json::Member& member) { return member.first == "include_dirs"; });
     shader.launch = withTexts(Json::object(launch), valueWithoutPaths).dump(1);
     shader.defines = withoutPathsIn(std::move(shader.defines));
+    CutNames names;
     for (Shader::Pass& pass : shader.passes)
-        pass.spirv = moduleWithoutPaths(pass.spirv);
+        pass.spirv = moduleWithoutPaths(pass.spirv, names);
     return shader;
 }
 

@@ -23,8 +23,10 @@ std::vector<Json::Member> selectionMembers(const Selection& selection, const Pro
             {"output", usersCoordinates(problem, Role::Output, selection.element)}};
 }
 
-Json storedCaseJson(const Case& data)
+Json storedCaseJson(Case data)
 {
+    for (std::string& name : data.filterNames)
+        name = withoutAbsolutePaths(name);
     std::vector<Json::Member> members = caseFileOf(data).members();
     members.emplace_back(
         "actual",
@@ -74,6 +76,7 @@ public:
         addTensors();
         if (m_trace.shader)
             addShader(withoutPathsIn(*m_trace.shader));
+        const Notebook notebook = withoutPathsIn(m_trace.notebook);
         const auto orderJson = [](const AxisOrder& order) {
             return order.empty() ? Json() : axisOrderJson(order);
         };
@@ -82,7 +85,7 @@ public:
                 {{"format", "convtrace"},
                  {"version", TraceVersion},
                  {"written_by", "convscope " CONVSCOPE_VERSION},
-                 {"notes", m_trace.notebook.notes},
+                 {"notes", notebook.notes},
                  {"environment", environmentJson(m_trace.environment)},
                  {"case", caseFile},
                  {"memory", memoryJson(data)},
@@ -92,7 +95,7 @@ public:
                  {"path", pathJson(m_trace)},
                  {"result", withoutPathsIn(m_trace.result)},
                  {"position", Json::object(selectionMembers(m_trace.selection, data.problem))},
-                 {"bookmarks", bookmarksJson(m_trace.notebook, data.problem)},
+                 {"bookmarks", bookmarksJson(notebook, data.problem)},
                  {"recording",
                   m_trace.recording ? recordingJson(*m_trace.recording, m_entries) : Json()}})
                 .dump(1);
@@ -143,9 +146,15 @@ private:
                 {passEntry(pass), {kept({start, std::span(spirv).size_bytes()})}, true});
         }
         for (const auto& [name, text] : m_trace.shaderSources) {
-            const std::string entry = "source/" + fileNameOf(name);
-            if (std::ranges::count(m_entries, entry, &ZipEntry::name) == 0)
-                m_entries.push_back({entry, {kept(sourceWithoutPaths(text))}, true});
+            // Whoever unpacks the archive gets nothing outside its folder.
+            const bool staysInside = name.find("..") == name.npos && withoutPaths(name) == name
+                                     && !name.starts_with('/');
+            const std::string entry =
+                "source/"
+                + unusedName(staysInside ? name : fileNameOf(name), [&](const std::string& each) {
+                      return std::ranges::count(m_entries, "source/" + each, &ZipEntry::name) > 0;
+                  });
+            m_entries.push_back({entry, {kept(sourceWithoutPaths(text))}, true});
         }
     }
 

@@ -185,7 +185,7 @@ private:
     {
         const Run& run = *m_request.run;
         std::string text = pythonComment(problemSummary(m_problem))
-                           + pythonComment(fmt::format("Reported for {}. {}.", runSummary(run),
+                           + pythonComment(fmt::format("Reported for {}. {}.", pathSummary(run),
                                                        verdictHeadline(run)));
         for (const auto& [key, name] : layoutFields(m_data))
             text += pythonComment(fmt::format(
