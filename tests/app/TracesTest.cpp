@@ -70,7 +70,8 @@ TEST_CASE("a trace keeps a command as text without its paths, and never runs it"
     const std::string file = traceOfCheck(
         folder, "a", {TwoRowTiles, "--exec", "env SECRET=1 /bin/cp " + output + " {output}"});
     const std::string manifest(ZipReader(file).read("trace.json").text());
-    CHECK_THAT(manifest, mentions("env cp y.npy") && !mentions("SECRET") && !mentions(folder / ""));
+    CHECK_THAT(manifest, mentions("env ...=... .../cp .../y.npy") && !mentions("SECRET")
+                             && !mentions(folder / ""));
     const Printed again = convscope({"check", file, "--again"});
     CHECK(again.status == BadInput);
     CHECK_THAT(again.err, mentions("never runs"));
