@@ -41,8 +41,7 @@ std::string traceToSave(const Options& options, const Run& run, const ReportForm
         return options.trace;
     if (options.reportFile.empty())
         refuse("the script reads its large tensors from a trace; save one with --trace");
-    const std::string file =
-        std::filesystem::path(options.reportFile).replace_extension(TraceExtension);
+    std::string file = std::filesystem::path(options.reportFile).replace_extension(TraceExtension);
     if (std::error_code ignored; std::filesystem::exists(file, ignored))
         refuse("the script reads its large tensors from {0}, which exists and is not overwritten; "
                "--trace {0} replaces it",

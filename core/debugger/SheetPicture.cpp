@@ -208,23 +208,23 @@ void traceLines(SheetPicture& picture, const Run& run)
 ShadeColors SheetPicture::colors(Ground ground) const
 {
     ShadeColors table{};
-    for (int step = 0; step <= RampSteps; ++step) {
+    for (size_t step = 0; step <= RampSteps; ++step) {
         const double position = double(step) / RampSteps;
         const double size = position * position * (scale.highest() > 0 ? scale.highest() : 1);
         if (!lines.empty()) {
             const Color plain = rampColor(Ramp::Cool, 0, ground);
-            table[size_t(FirstShade + step)] = {plain};
-            table[size_t(FirstHotShade + step)] = {
+            table[FirstShade + step] = {plain};
+            table[FirstHotShade + step] = {
                 errors ? blended(plain, rampColor(Ramp::Hot, 0, ground), 0.3) : plain};
         } else if (request.subject == Subject::Variation) {
-            table[size_t(FirstShade + 2 * step)] = {
+            table[FirstShade + 2 * step] = {
                 rampColor(step == 0 ? Ramp::Cool : Ramp::Hot, position * position, ground)};
         } else if (errors) {
-            table[size_t(FirstShade + step)] = {rampColor(Ramp::Cool, position, ground)};
-            table[size_t(FirstHotShade + step)] = {rampColor(Ramp::Hot, position, ground)};
+            table[FirstShade + step] = {rampColor(Ramp::Cool, position, ground)};
+            table[FirstHotShade + step] = {rampColor(Ramp::Hot, position, ground)};
         } else {
-            table[size_t(FirstShade + 2 * step)] = scale.cell(size, ground);
-            table[size_t(FirstShade + 2 * step + 1)] = scale.cell(-size, ground);
+            table[FirstShade + 2 * step] = scale.cell(size, ground);
+            table[FirstShade + 2 * step + 1] = scale.cell(-size, ground);
         }
     }
     for (const auto& [shade, special] : SpecialShades)

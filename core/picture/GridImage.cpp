@@ -98,7 +98,7 @@ Grid Grid::ofShades(std::shared_ptr<const ShadeMap> shades, const ShadeColors& c
     const auto table = std::make_shared<const ShadeColors>(colors);
     Grid grid{.rows = shades->size().row,
               .columns = shades->size().column,
-              .cell = [shades, table](GridPoint cell) { return (*table)[shades->at(cell)]; },
+              .cell = [shades, table](GridPoint point) { return (*table)[shades->at(point)]; },
               .colors = table};
     grid.shades = std::move(shades);
     return grid;

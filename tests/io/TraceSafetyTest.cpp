@@ -146,7 +146,7 @@ TEST_CASE("replacing a file keeps a link to it, and who may read it", "[io]")
 
 TEST_CASE("paths lose their folders for a mark, and all other words stay", "[io]")
 {
-    const auto [text, safe] = GENERATE(table<std::string, std::string>({
+    const auto [text, safe] = GENERATE(Catch::Generators::table<std::string, std::string>({
         {"/home/ann/work/conv.comp:41: error", ".../conv.comp:41: error"},
         {"in '/home/ann/My Work/a b.npy' and (~/x/y.h)", "in '.../a b.npy' and (.../y.h)"},
         {R"(at "C:\Users\Ann Lee\src\k.hlsl" now)", R"(at ".../k.hlsl" now)"},
@@ -186,7 +186,7 @@ TEST_CASE("source loses its paths, and keeps its divisions", "[io]")
 
 TEST_CASE("a command loses its folders, variables, users and hosts, each for a mark", "[io]")
 {
-    const auto [command, safe] = GENERATE(table<std::string, std::string>({
+    const auto [command, safe] = GENERATE(Catch::Generators::table<std::string, std::string>({
         {"/opt/ann/py.sh ann/conv.py --w=/home/ann/w.npy {case}",
          ".../py.sh .../conv.py --w=.../w.npy '{case}'"},
         {"./run.sh --scale 1/255 TILE=4 KEY=abc", "./run.sh --scale 1/255 TILE=4 KEY=..."},

@@ -31,7 +31,7 @@ TEST_CASE("the page works in a browser, with no error and no request", "[report]
     const auto pageOf = [&](const std::string& name, const Run& other) {
         return folder.write(name, reportAs("html", requestFor(other)));
     };
-    CHECK_THAT(pythonPrints({PROJECT_ROOT "/tests/report/browser.py",
+    CHECK_THAT(pythonPrints({std::string(PROJECT_ROOT) + "/tests/report/browser.py",
                              folder.write("full.html", reportAs("html", request)),
                              pageOf("cpu.html", runOn(caseOf("mb2ic2id7oc3kd2"), "im2col")),
                              pageOf("dump.html", withOneWrong("mb1ic1iw900oc2kw3", 700)),

@@ -25,7 +25,7 @@ QString definesLine(const Defines& defines)
 {
     QStringList words;
     for (const auto& [name, value] : defines)
-        words.append(qt(name + '=' + value));
+        words.append(qt(name) + '=' + qt(value));
     return words.join(' ');
 }
 

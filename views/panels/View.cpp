@@ -56,7 +56,7 @@ void View::catchUp()
     }
 }
 
-void View::setHighlight(HighlightPointer highlight)
+void View::setHighlight(const HighlightPointer& highlight)
 {
     if (std::exchange(m_highlight, highlight) == highlight || !m_frame)
         return;

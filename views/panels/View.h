@@ -31,7 +31,7 @@ public:
     /// Refreshes with the same frame.
     void redraw() { setFrame(m_frame); }
     /// What goes with the thing that some view points at; null if none does.
-    void setHighlight(HighlightPointer highlight);
+    void setHighlight(const HighlightPointer& highlight);
     /// Says what is under the pointer in this view. The default says that nothing is.
     void point(const Pointee& pointee) { Q_EMIT pointed(pointee); }
     /// For a dock to use as its handle.

@@ -12,11 +12,11 @@ namespace {
 QString previewOf(std::string_view text)
 {
     constexpr size_t MostBytes = 12'000;
-    constexpr int LongestLine = 400;
+    constexpr int WidestLine = 400;
     QStringList lines = qt(text.substr(0, MostBytes)).split('\n');
     for (QString& line : lines) {
-        if (line.size() > LongestLine)
-            line = line.left(LongestLine) + "…";
+        if (line.size() > WidestLine)
+            line = line.left(WidestLine) + "…";
     }
     return lines.join('\n') + (text.size() > MostBytes ? "\n…" : "");
 }

@@ -16,7 +16,7 @@ Json readManifest(const ZipReader& archive)
     if (!archive.contains("trace.json"))
         refuse("it is a ZIP archive, but not a trace: it has no trace.json");
     requireModestEntries(archive);
-    const Json manifest = Json::parse(decodedText(archive.read("trace.json")));
+    Json manifest = Json::parse(decodedText(archive.read("trace.json")));
     if (const Index version = manifest["version"].integer(); version != TraceVersion) {
         refuse("its format is version {}, and convscope " CONVSCOPE_VERSION " reads version {}{}",
                version, TraceVersion, version > TraceVersion ? "; use a newer convscope" : "");

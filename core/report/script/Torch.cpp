@@ -72,7 +72,7 @@ std::string torchForward(const Problem& problem)
 std::string torchOperation(const Problem& problem)
 {
     const bool isForward = problem.gradient == Gradient::None;
-    const std::string forward =
+    std::string forward =
         fmt::format("def {}(x: Any, w: Any, b: Any = None) -> Any:\n{}    return y\n",
                     isForward ? "operation" : "forward", torchForward(forwardOf(problem)));
     if (isForward)
