@@ -150,7 +150,7 @@ private:
                 continue;
             std::vector<std::string> guess = guessFor(member);
             if (guess.empty()) {
-                guess.assign(count, std::string(Blank));
+                guess.assign(count, std::string(Gap));
                 m_gaps.push_back(fmt::format("Give {} an expression, such as \"C\" or \"OH * OW\".",
                                              member.names[0]));
             }
@@ -194,7 +194,7 @@ private:
         std::set<Role> taken;
         for (const auto& [name, resource, role] : m_holders) {
             const bool isFirst = role && taken.insert(*role).second;
-            lines.add(name, inQuotes(isFirst ? nameIn(TensorRoleNames, *role) : Blank));
+            lines.add(name, inQuotes(isFirst ? nameIn(TensorRoleNames, *role) : Gap));
             if (!isFirst)
                 m_gaps.push_back(fmt::format(
                     "Give {} a role: input, weights, bias, output, values or unused.", name));
@@ -222,14 +222,14 @@ private:
             return;
         const size_t axes = size_t(resource.texels.dimensions) + (resource.texels.layered ? 1 : 0);
         m_images.add(resource.names[0], fmt::format(R"({{"size": {}, "channels": {}}})",
-                                                    listOf(std::vector(axes, std::string(Blank))),
+                                                    listOf(std::vector(axes, std::string(Gap))),
                                                     std::max(resource.texels.channels, 1)));
         m_gaps.push_back(
             fmt::format("Give the size of the image {}, x first, and its channels to a texel.",
                         resource.names[0]));
         if (resource.texels.channels == 4 && role != Role::Bias)
             m_layouts.add(std::string(nameIn(TensorRoleNames, role)),
-                          inQuotes(role == Role::Weights ? Blank : "NCHW4c"));
+                          inQuotes(role == Role::Weights ? Gap : "NCHW4c"));
     }
 
     std::vector<std::string> dispatch() const

@@ -7,6 +7,7 @@ namespace {
 
 int stepAlongRamp(double position)
 {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and lround does not vectorise
     return position > 0 ? int(std::min(position, 1.0) * RampSteps + 0.5) : 0;
 }
 

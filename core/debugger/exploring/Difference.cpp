@@ -49,15 +49,15 @@ double differenceAt(const Run& first, const Run& second, Index output)
     return one == other || (std::isnan(one) && std::isnan(other)) ? 0 : one - other;
 }
 
-Gap gapAt(const Run& first, const Run& second, Index output)
+Disparity gapAt(const Run& first, const Run& second, Index output)
 {
     const double difference = std::abs(differenceAt(first, second, output));
     if (difference == 0)
-        return Gap::None;
+        return Disparity::None;
     const bool bothRight = !first.judgement.isWrong(output) && !second.judgement.isWrong(output);
     return bothRight || difference <= first.judgement.bound(output) + second.judgement.bound(output)
-               ? Gap::Rounding
-               : Gap::Beyond;
+               ? Disparity::Rounding
+               : Disparity::Beyond;
 }
 
 std::optional<RunDifference> differenceOf(const Run& first, const Run& second,
@@ -76,9 +76,9 @@ std::optional<RunDifference> differenceOf(const Run& first, const Run& second,
     });
     if (cancelled)
         return std::nullopt;
-    const Index same = std::ranges::count(bytes, std::uint8_t(Gap::None));
-    const Index beyond = std::ranges::count(bytes, std::uint8_t(Gap::Beyond));
-    const auto notable = std::uint8_t(beyond > 0 ? Gap::Beyond : Gap::Rounding);
+    const Index same = std::ranges::count(bytes, std::uint8_t(Disparity::None));
+    const Index beyond = std::ranges::count(bytes, std::uint8_t(Disparity::Beyond));
+    const auto notable = std::uint8_t(beyond > 0 ? Disparity::Beyond : Disparity::Rounding);
     for (std::uint8_t& byte : bytes)
         byte = byte == notable ? 1 : 0;
     return RunDifference{marks.size() - same, beyond, MarkCounts(marks)};
@@ -104,7 +104,8 @@ std::shared_ptr<const SheetPicture> pictureOfDifference(const Run& first, const 
     drawn->run.judgement = {
         over(DType::F64, [&](Index output) { return differenceAt(first, second, output); }),
         {zeros, zeros},
-        over(DType::U8, [&](Index output) { return gapAt(first, second, output) == Gap::Beyond; })};
+        over(DType::U8,
+             [&](Index output) { return gapAt(first, second, output) == Disparity::Beyond; })};
     drawn->picture = pictureOf(
         drawn->run, {Subject::Error, Sheet::of({0, plane.rows, plane.columns}), Metric::Absolute});
     return {drawn, &drawn->picture};

@@ -10,14 +10,14 @@ namespace convscope {
 /// Whether the two hold the very same tensors, so that a run of one is a run of the other.
 bool sharesData(const Case& first, const Case& second);
 
-enum class Gap : std::uint8_t {
+enum class Disparity : std::uint8_t {
     None,
     /// No more than the two bounds together, by which two right values may differ.
     Rounding,
     Beyond,
 };
 
-Gap gapAt(const Run& first, const Run& second, Index output);
+Disparity gapAt(const Run& first, const Run& second, Index output);
 /// The first run's value less the second's. It is 0 where there is no gap, even between NaNs.
 double differenceAt(const Run& first, const Run& second, Index output);
 
