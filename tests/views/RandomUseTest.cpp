@@ -3,6 +3,7 @@
 
 #include <QDialog>
 
+#include <QTimer>
 #include <random>
 
 namespace convscope {
@@ -21,6 +22,12 @@ public:
     explicit RandomUser(unsigned seed)
         : m_random(seed)
     {
+        // A tool button does not return from its click until its menu has closed.
+        m_menuCloser.callOnTimeout([] {
+            if (QWidget* const popup = QApplication::activePopupWidget())
+                popup->close();
+        });
+        m_menuCloser.start(20);
     }
 
     void act()
@@ -99,6 +106,7 @@ private:
     }
 
     std::mt19937 m_random;
+    QTimer m_menuCloser;
 };
 
 void useAtRandom(unsigned seed, int actions)
