@@ -114,7 +114,7 @@ public:
         const bool isOption = word.starts_with('-');
         const bool followsOption = m_previous.starts_with('-');
         // Among ssh's options, any word may be a user, a key or a host.
-        const std::string result = m_awaitsHost && !isOption ? "HOST" : cutWord(word);
+        std::string result = m_awaitsHost && !isOption ? "HOST" : cutWord(word);
         const std::string_view program = std::string_view(word).substr(word.rfind('/') + 1);
         m_setsVariables = std::ranges::count(VariableSetters, program) > 0
                           || (m_setsVariables && (isOption || followsOption || isAmong('=', word)));
